@@ -1,0 +1,1 @@
+"""Beacon: local-first apps in which code checks what a model says."""

@@ -1,0 +1,1 @@
+"""The field app: free-form reports in, checked records out."""
