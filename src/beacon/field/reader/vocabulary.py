@@ -1,0 +1,123 @@
+"""Names of supplies, measures and units, from data files that a unit can extend."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from beacon.field.reader.words import NUMBERS, POINTS
+
+DATA = Path(__file__).parent / "data"
+CLASSES = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
+UOMS = ("gal", "l", "kg", "lb", "rounds", "cases", "boxes", "pallets", "days", "each")
+LONGEST_NAME = 6
+SHORTEST_MISSPELLING = 6
+
+_PARTS = re.compile(r"[^\W\d_]+|\d+")
+
+
+def name_key(name: str) -> str:
+    """One spelling for "JP-8" and "jp eight", or "MREs" and "m r e"."""
+    words = _PARTS.findall(name.casefold())
+    key = "".join(str(NUMBERS.get(word, word)) for word in words if word not in POINTS)
+    if key.endswith("ies"):
+        return key[:-3] + "y"
+    if key.endswith(("xes", "ches", "shes", "oes", "sses")):
+        return key[:-2]
+    return key[:-1] if len(key) > 2 and key.endswith("s") and not key.endswith("ss") else key
+
+
+@dataclass(frozen=True)
+class Item:
+    """A supply: the key that all its names share, and its class."""
+
+    key: str
+    supply_class: str
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What is known by name. Every mapping is by `name_key`."""
+
+    items: Mapping[str, Item] = field(default_factory=dict)
+    measures: Mapping[str, str] = field(default_factory=dict)
+    units: frozenset[str] = frozenset()
+
+    @classmethod
+    def load(cls, *extra: Path | str) -> Self:
+        """The shipped names, then those of each extra file; a later file wins."""
+        vocabulary = cls()
+        for path in (DATA / "vocabulary.toml", *map(Path, extra)):
+            try:
+                vocabulary = vocabulary._extended(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+            except OSError as error:
+                raise ValueError(f"cannot read the vocabulary file {path}: {error.strerror}") from error
+            except ValueError as error:
+                raise ValueError(f"the vocabulary file {path} is not usable: {error}") from error
+        return vocabulary
+
+    def with_units(self, names: Iterable[str]) -> Self:
+        """The same, knowing these unit names and call signs too."""
+        return replace(self, units=self.units | {key for name in names if (key := name_key(name))})
+
+    def item(self, name: str) -> Item | None:
+        """The item of exactly this name, give or take one typing slip in a long word."""
+        key = name_key(name)
+        if key in self.items or len(key) < SHORTEST_MISSPELLING or not key.isalpha():
+            return self.items.get(key)
+        near = process.extractOne(key, self.items.keys(), scorer=OSA.distance, score_cutoff=1)
+        return self.items[near[0]] if near and near[0][0] == key[0] else None
+
+    def item_key(self, item: str) -> str:
+        """One key for all the names and spellings of an item."""
+        known = self.item(item)
+        return known.key if known else name_key(item)
+
+    def supply_class(self, item: str) -> str | None:
+        """The class of an item, else that of the last known name in it: "truck tires" are tires."""
+        words = item.split()[-LONGEST_NAME:]
+        for end in range(len(words), 0, -1):
+            for start in range(end):
+                if known := self.item(" ".join(words[start:end])):
+                    return known.supply_class
+        return None
+
+    def uom(self, word: str) -> str | None:
+        """The unit of measure that a word names."""
+        return self.measures.get(name_key(word))
+
+    def _extended(self, data: dict[str, Any]) -> Self:
+        if unknown := data.keys() - {"units", "items", "measures"}:
+            raise ValueError(f"it has {min(unknown)!r}, but takes only units, items and measures")
+        items, measures = dict(self.items), dict(self.measures)
+        for supply_class, entries in _table(data, "items", CLASSES).items():
+            for entry in entries:
+                names = _names(entry if isinstance(entry, list) else [entry], f"items.{supply_class}")
+                keys = [name_key(name) for name in names]
+                items |= {key: Item(items[keys[0]].key if keys[0] in items else keys[0], supply_class) for key in keys}
+        for uom, entries in _table(data, "measures", UOMS).items():
+            measures |= {name_key(name): uom for name in _names(entries, f"measures.{uom}")}
+        return replace(self, items=items, measures=measures).with_units(_names(data.get("units", []), "units"))
+
+
+def _table(data: dict[str, Any], name: str, keys: tuple[str, ...]) -> dict[str, list[Any]]:
+    table = data.get(name, {})
+    if not isinstance(table, dict):
+        raise ValueError(f"{name} must be a table, [{name}]")
+    for key, entries in table.items():
+        if key not in keys:
+            raise ValueError(f"{name}.{key} is not one of {', '.join(keys)}")
+        if not isinstance(entries, list):
+            raise ValueError(f"{name}.{key} must be a list of names")
+    return table
+
+
+def _names(names: object, where: str) -> list[str]:
+    if not isinstance(names, list) or not all(isinstance(name, str) and name_key(name) for name in names):
+        raise ValueError(f"{where} must be a list of names, not {names!r}")
+    return names
