@@ -1,0 +1,1 @@
+"""What two or more apps need. Nothing here imports an app."""

@@ -1,0 +1,62 @@
+"""Failures that a user can act on. Each message names the cause, and the remedy where there is one."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+
+class BeaconError(Exception):
+    """The root of the family. `status` is the HTTP status that a server answers with."""
+
+    status = 500
+
+
+class Forbidden(BeaconError):
+    """The caller may not do this."""
+
+    status = 403
+
+
+class NotFound(BeaconError):
+    """Nothing has this id or name."""
+
+    status = 404
+
+
+class Conflict(BeaconError):
+    """The request is stale, contradicts an earlier one, or lacks what it needs."""
+
+    status = 409
+
+
+class TooLarge(BeaconError):
+    """The input is over a documented limit."""
+
+    status = 413
+
+
+class UnusableFile(BeaconError):
+    """A file cannot be read as what it should be."""
+
+    status = 415
+
+
+class InvalidInput(BeaconError):
+    """An argument or setting is malformed."""
+
+    status = 422
+
+
+class StorageError(BeaconError):
+    """Stored data is locked, read-only, corrupt, too new or out of space."""
+
+    status = 503
+
+
+def describe(errors: Iterable[Mapping[str, Any]]) -> str:
+    """Pydantic's validation errors as one line."""
+    lines = []
+    for error in errors:
+        where = ".".join(str(part) for part in error["loc"])
+        what = "no such field" if error["type"] == "extra_forbidden" else error["msg"].removeprefix("Value error, ")
+        lines.append(f"{where}: {what}" if where else what)
+    return "; ".join(lines)
