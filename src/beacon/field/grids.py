@@ -3,6 +3,7 @@
 import math
 import re
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -33,6 +34,11 @@ class Grid:
     lat: float
     lon: float
     warning: str | None = None
+
+    @property
+    def point(self) -> tuple[float, float]:
+        """Latitude and longitude."""
+        return self.lat, self.lon
 
 
 @lru_cache(maxsize=4096)
@@ -68,6 +74,31 @@ def grid_at(lat: float, lon: float, digits: int = 10) -> str | None:
     if not -80 <= lat < 84:
         return None
     return str(mgrs.MGRS().toMGRS(lat, lon, MGRSPrecision=digits // 2)).removeprefix("0")
+
+
+def complete_grid(partial: str, near: Grid) -> Grid | None:
+    """The full reference closest to `near` that ends in `partial`; `None` if no square close by fits."""
+    square, digits = (partial[:2], partial[2:]) if partial[0].isalpha() else ("", partial)
+    steps = [step * 0.45 for step in range(-2, 3)]  # Half a square each, so that no neighbour is missed.
+    stretch = 1 / max(math.cos(math.radians(near.lat)), 0.1)
+    around = {
+        grid_at(near.lat + north, (near.lon + east * stretch + 180) % 360 - 180, 0) for north in steps for east in steps
+    }
+    candidates = []
+    for prefix in sorted(filter(None, around)):
+        if prefix.endswith(square):
+            with suppress(GridError):
+                candidates.append(parse_grid(prefix + digits))
+    # A square that straddles two bands or zones has two names for the same digits: prefer the true one.
+    exact = [grid for grid in candidates if grid_at(grid.lat, grid.lon, len(digits)) == grid.text]
+    return min(exact or candidates, key=lambda grid: distance_m(grid.point, near.point), default=None)
+
+
+def spaced(grid: str) -> str:
+    """`38S MB 1234 5678` for `38SMB12345678`; a partial grid likewise."""
+    digits = re.split("[A-Z]", grid)[-1]
+    letters, half = grid.removesuffix(digits), len(digits) // 2
+    return " ".join(filter(None, (letters[:-2], letters[-2:], digits[:half], digits[half:])))
 
 
 def distance_m(a: tuple[float, float], b: tuple[float, float]) -> float:

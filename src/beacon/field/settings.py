@@ -1,0 +1,56 @@
+"""Every setting of the field app."""
+
+import socket
+from pathlib import Path
+from typing import Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import Field, field_validator
+
+from beacon.core.settings import AppSettings
+from beacon.field.grids import parse_grid
+
+Lettering = Literal["us", "nato"]
+
+
+class Settings(AppSettings):
+    """Each is also a `BEACON_*` variable and a key in `beacon.toml`."""
+
+    db_path: Path | None = None
+    """The database. Default: `field.db` in the home folder."""
+    node_name: str = Field(default_factory=socket.gethostname, min_length=1, max_length=64)
+    """What other nodes and the log call this one. Default: the machine's name."""
+    timezone: str = "UTC"
+    """The zone of a clock time that names none, such as `Europe/Tallinn`."""
+    area: str | None = None
+    """A grid near the middle of the area of work, or its square (`38SMB`). It completes grids that lack their zone."""
+    lettering: Lettering = "us"
+    """What a bare letter on a 9-line means: `us`, or `nato` (line 3: A urgent, B priority, C routine)."""
+    vocabulary: Path | None = None
+    """A TOML file of the unit's own call signs and items. Default: `vocabulary.toml` in the home folder, if there."""
+
+    @property
+    def database(self) -> Path:
+        """Where the database is."""
+        return (self.db_path or self.home / "field.db").expanduser()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """The time zone as an object."""
+        return ZoneInfo(self.timezone)
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(f"{name!r} is not a time zone, such as UTC or Europe/Tallinn") from None
+        return name
+
+    @field_validator("area")
+    @classmethod
+    def _full_grid(cls, area: str | None) -> str | None:
+        if area is None:
+            return None
+        return parse_grid(area if area.strip()[-1:].isdigit() else f"{area} 50 50").text
