@@ -1,0 +1,136 @@
+"""Writing the tables that queries read. Each row is made again from all events of its subject."""
+
+import json
+from sqlite3 import Connection, Row
+
+from beacon.field.grids import spaced
+from beacon.field.log import duplicates, outbox
+from beacon.field.log.events import Event
+from beacon.field.log.fold import fold
+from beacon.field.log.history import History
+from beacon.field.log.payloads import RegisterSet, payload_of
+from beacon.field.log.records import Record
+from beacon.field.log.reports import fold_report
+from beacon.field.names import unit_key
+from beacon.field.times import micros
+
+TABLES = ("records", "record_words", "totals", "reports", "report_words", "registers")
+
+
+def history_of(db: Connection, subject: str, until_seq: int | None = None) -> History:
+    """A subject's events, or those that had arrived by `until_seq`."""
+    return _history([row for row in _rows(db, subject) if until_seq is None or row["seq"] <= until_seq])
+
+
+def project(db: Connection, subject: str) -> None:
+    """Bring a record's or a report's row up to date, and the trigger lane with it."""
+    rows = _rows(db, subject)
+    history = _history(rows)
+    if record := fold(history):
+        _store_record(db, record, first_seq=rows[0]["seq"], seq=rows[-1]["seq"])
+    else:
+        _store_report(db, history, local=any(row["local"] for row in rows))
+
+
+def project_register(db: Connection, event: Event) -> None:
+    """Keep the value whose author had seen the most; the id breaks ties. That needs no history."""
+    payload = event.content and payload_of(event.content)
+    if event.content and isinstance(payload, RegisterSet):
+        db.execute(
+            "INSERT INTO registers VALUES (?, ?, ?, ?) ON CONFLICT (key)"
+            " DO UPDATE SET seen = excluded.seen, event_id = excluded.event_id, value = excluded.value"
+            " WHERE (excluded.seen, excluded.event_id) > (seen, event_id)",
+            (
+                event.content.subject,
+                event.content.seen,
+                event.id,
+                None if payload.value is None else json.dumps(payload.value),
+            ),
+        )
+
+
+def rebuild(db: Connection) -> None:
+    """Make every projection again from the events. No message is read again."""
+    for table in TABLES:
+        db.execute(f"DELETE FROM {table}")
+    subjects = db.execute(
+        "SELECT subject FROM events WHERE type GLOB 'record.*' OR type GLOB 'report.*'"
+        " GROUP BY subject ORDER BY min(seq)"
+    )
+    for (subject,) in subjects.fetchall():
+        project(db, subject)
+    for row in db.execute("SELECT body, signature FROM events WHERE type = ?", (RegisterSet.type,)).fetchall():
+        project_register(db, Event.decode(*row))
+
+
+def _rows(db: Connection, subject: str) -> list[Row]:
+    query = "SELECT seq, local, body, signature FROM events WHERE subject = ? ORDER BY seq"
+    return db.execute(query, (subject,)).fetchall()
+
+
+def _history(rows: list[Row]) -> History:
+    return History(Event.decode(row["body"], row["signature"]) for row in rows)
+
+
+def _store_record(db: Connection, record: Record, first_seq: int, seq: int) -> None:
+    uuid, likeness, reported_at = record.event_uuid, duplicates.likeness(record), micros(record.reported_at)
+    old = db.execute("DELETE FROM records WHERE uuid = ? RETURNING id, likeness, reported_at", (uuid,)).fetchone()
+    record = duplicates.flagged(db, record, likeness)
+    unit = record.fields.get("unit")
+    row_id = _insert(
+        db,
+        "records",
+        id=old and old["id"],
+        uuid=uuid,
+        kind=record.kind,
+        status=record.status,
+        stands=record.stands,
+        urgency=record.urgency,
+        unit_key=unit_key(unit) if isinstance(unit, str) else None,
+        sender_key=record.sender and unit_key(record.sender),
+        likeness=likeness,
+        report_uuid=record.report_uuid,
+        batch=record.batch,
+        reported_at=reported_at,
+        first_seq=first_seq,
+        changed_seq=seq,
+        json=record.model_dump_json(),
+    )
+    db.execute("INSERT OR REPLACE INTO record_words (rowid, text) VALUES (?, ?)", (row_id, _words(record)))
+    places = {(likeness, reported_at), *([(old["likeness"], old["reported_at"])] if old else [])}
+    for key, time in places:
+        if key:
+            duplicates.reflag_next(db, key, time, uuid, seq)
+    outbox.publish(db, record)
+
+
+def _store_report(db: Connection, history: History, local: bool) -> None:
+    report = fold_report(history)
+    if report is None:
+        return
+    old = db.execute("DELETE FROM reports WHERE uuid = ? RETURNING id", (report.report_uuid,)).fetchone()
+    row_id = _insert(
+        db,
+        "reports",
+        id=old and old["id"],
+        uuid=report.report_uuid,
+        client_id=report.client_id,
+        state=report.state,
+        local=local,
+        reported_at=micros(report.reported_at),
+        json=report.model_dump_json(),
+    )
+    if not old:
+        db.execute("INSERT INTO report_words (rowid, text) VALUES (?, ?)", (row_id, report.text))
+
+
+def _insert(db: Connection, table: str, **columns: object) -> int | None:
+    query = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+    return db.execute(query, tuple(columns.values())).lastrowid
+
+
+def _words(record: Record) -> str:
+    values = [value for value in record.fields.values() if not isinstance(value, dict)]
+    grid = record.fields.get("grid")
+    in_groups = spaced(grid) if isinstance(grid, str) else ""
+    return " ".join(map(str, (record.short_id, record.kind, record.sender or "", in_groups, *values)))
