@@ -15,6 +15,8 @@ class Draft:
     fields: dict[str, Any] = field(default_factory=dict)
     evidence: dict[str, list[Span]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    uncounted: dict[str, list[Span]] = field(default_factory=dict)
+    """A precedence, patient type or status that covers all patients, where the message does not say how many."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,151 @@
+"""One node put together. `Node` is also the Python API."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from beacon.core.errors import InvalidInput
+from beacon.field.forms import Kind, fill
+from beacon.field.intake.desk import Desk, Reply
+from beacon.field.intake.preview import load_vocabulary
+from beacon.field.log import picture
+from beacon.field.log.catalogue import Catalogue
+from beacon.field.log.detail import RecordDetail, detail
+from beacon.field.log.picture import State
+from beacon.field.log.records import Record
+from beacon.field.log.roster import Roster
+from beacon.field.log.services import Services
+from beacon.field.log.store import Log, Mode
+from beacon.field.settings import Settings
+from beacon.field.times import Clock, to_instant, utc_now
+from beacon.field.tools.questions import Answer
+from beacon.field.tools.recorder import Provenance
+from beacon.field.tools.toolbox import Toolbox
+
+
+class Node:
+    """A database and all that works on it. Any number of nodes can run in one process, and of processes on one file.
+
+        with Node("field.db") as node:
+            reply = node.ask("Bravo Co at 38SMB12345678, 2 wounded gunshot urgent surgical")
+            node.confirm(reply.records[0].event_uuid)
+
+    Other keywords are settings, such as `timezone="Europe/Riga"`. `mode` counts only for a database that is new.
+    """
+
+    def __init__(
+        self,
+        db_path: Path | str | None = None,
+        *,
+        confirm_mode: Literal["always", "never"] = "always",
+        mode: Mode = "real",
+        clock: Clock = utc_now,
+        **settings: Any,
+    ) -> None:
+        if confirm_mode not in ("always", "never"):
+            raise InvalidInput(f"confirm_mode is 'always' or 'never', not {confirm_mode!r}")
+        self.auto_confirm = confirm_mode == "never"
+        self.settings = Settings.load(db_path=db_path, **settings)
+        self.vocabulary = load_vocabulary(self.settings)
+        self.log = Log(self.settings.database, self.settings.home / "keys", self.settings.node_name, mode, clock)
+        self.roster = Roster(self.log)
+        self.catalogue = Catalogue(self.log, self.roster)
+        self.tools = Toolbox(self.log, self.catalogue, self.roster, self.settings)
+        self.desk = Desk(self.log, self.catalogue, self.roster, self.tools, self.settings, self.vocabulary)
+        self.services = Services(self.settings.database)
+        self.desk.finish_stored()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def start(self) -> None:
+        """Run the background work, as a server does. Of several processes on one database, one runs it."""
+        self.services.start()
+
+    def close(self) -> None:
+        """Stop the background work and close the database."""
+        self.services.stop()
+        self.log.close()
+
+    def ask(
+        self,
+        text: str,
+        *,
+        id: str | None = None,
+        sender: str | None = None,
+        at: datetime | str | None = None,
+        by: str | None = None,
+        source: str = "text",
+    ) -> Reply:
+        """Store a message, read it, write its records and answer it. All of that is on disk when this returns."""
+        report = self.desk.receive(text, id=id, sender=sender, at=at, source=source, by=by)
+        return self.desk.run(report, by, self.auto_confirm)
+
+    def confirm(self, uuid: str, version: int | None = None, by: str | None = None) -> Record:
+        """Confirm a request, or the amendment proposed to it."""
+        return self.tools.decisions.confirm(uuid, version, by)
+
+    def reject(self, uuid: str, version: int | None = None, by: str | None = None, reason: str | None = None) -> Record:
+        """Reject a request, or the amendment proposed to it."""
+        return self.tools.decisions.reject(uuid, version, by, reason)
+
+    def amend(self, uuid: str, fields: Mapping[str, Any], version: int | None = None, by: str | None = None) -> Record:
+        """Change a record's fields; `None` clears one. On a confirmed request this is a proposal."""
+        return self.tools.editor.amend(uuid, fields, version, by)
+
+    def state(self, limit: int = 200, at: datetime | str | None = None) -> State:
+        """The picture now, or what this node knew at a past time."""
+        return picture.state(self.log, limit, to_instant(at, self.settings.zone) if at else None)
+
+    def pending(self) -> list[Record]:
+        """Everything that awaits a decision, most urgent first."""
+        return picture.pending(self.log)
+
+    def record(self, uuid: str) -> RecordDetail:
+        """A record with its message, history and printed form."""
+        return detail(self.log, self.catalogue, uuid, self.settings.lettering)
+
+    def enter(
+        self,
+        kind: Kind,
+        fields: Mapping[str, Any],
+        *,
+        at: datetime | str | None = None,
+        by: str | None = None,
+    ) -> Record:
+        """Write a filled-in form, as the five writing tools do."""
+        reported_at = to_instant(at, self.settings.zone) if at else self.log.clock()
+        provenance = Provenance("form", reported_at, by=by, auto_confirm=self.auto_confirm)
+        return self.tools.recorder.enter(kind, fields, provenance)
+
+    def request_medevac(self, **fields: Any) -> Record:
+        """Write a MEDEVAC request, to be confirmed."""
+        return self.enter("medevac", fields)
+
+    def request_fires(self, **fields: Any) -> Record:
+        """Write down an observer's call for fire, to be decided by a person."""
+        return self.enter("fires", fields)
+
+    def recommend_reroute(self, **fields: Any) -> Record:
+        """Write a route request, to be confirmed. `from_` stands for `from`."""
+        return self.enter("reroute", fields)
+
+    def report_consumption(self, **fields: Any) -> Record:
+        """Record an amount of supply."""
+        return self.enter("consumption", fields)
+
+    def report_event(self, **fields: Any) -> Record:
+        """Record something that happened or was seen."""
+        return self.enter("event", fields)
+
+    def forecast_burndown(self, **fields: Any) -> Answer:
+        """Ask how long a supply will last."""
+        return self.tools.questions.answer(fill("forecast", fields))
+
+    def query_state(self, **fields: Any) -> Answer:
+        """Ask about the situation."""
+        return self.tools.questions.answer(fill("query", fields))
