@@ -1,0 +1,96 @@
+"""The `beacon` command. A command's module is imported only when that command runs."""
+
+import io
+import os
+import sys
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from beacon.core.errors import BeaconError
+from beacon.core.text import printable
+
+COMMANDS: Mapping[str, tuple[str, str]] = {
+    "ask": ("field.cli.reports:ask", "Read a report, store it and answer it."),
+    "read": ("field.cli.reading:read", "Read a report and store nothing."),
+    "pending": ("field.cli.picture:pending", "List what awaits a decision, most urgent first."),
+    "show": ("field.cli.picture:show", "Print a record with its message and history."),
+    "confirm": ("field.cli.decisions:confirm", "Confirm a request."),
+    "reject": ("field.cli.decisions:reject", "Reject a request."),
+    "edit": ("field.cli.decisions:edit", "Change a record's fields."),
+    "stage": ("field.cli.decisions:stage", "Move a confirmed MEDEVAC on."),
+    "retract": ("field.cli.decisions:retract", "Take a record out of the picture."),
+    "merge": ("field.cli.decisions:merge", "Count two records of the same thing once."),
+    "review": ("field.cli.decisions:review", "Clear a record's conflicts and duplicate flag."),
+    "state": ("field.cli.picture:state", "Print the picture."),
+    "inbox": ("field.cli.reports:inbox", "List and clear the messages that were not fully read."),
+    "serve": ("field.cli.serving:serve", "Serve the API and the dashboard."),
+    "init": ("field.cli.setup:init", "Set the node's name, time zone, area, lettering and roster."),
+    "roster": ("field.cli.setup:roster", "Say which names are one unit."),
+    "seed": ("field.cli.setup:seed", "Fill an exercise database with fictional reports."),
+    "backup": ("field.cli.upkeep:backup", "Copy the database, even while it is in use."),
+    "verify": ("field.cli.upkeep:verify", "Check the log and rebuild everything from it."),
+}
+
+
+def _plain_app(**options: Any) -> typer.Typer:
+    # Rich's help pages take longer to import than all the rest of `beacon --help`.
+    return typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, **options)
+
+
+class _LazyGroup(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, name = COMMANDS[cmd_name][0].partition(":")
+        target = getattr(import_module(f"beacon.{module}"), name)
+        holder = _plain_app()
+        if isinstance(target, typer.Typer):
+            holder.add_typer(target, name=cmd_name)
+        else:
+            holder.command(cmd_name)(target)
+        return typer.main.get_group(holder).commands[cmd_name]
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+
+app = _plain_app(cls=_LazyGroup, name="beacon", no_args_is_help=True)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"beacon {version('beacon-fieldkit')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Free-form field reports in; checked forms and a shared picture out. No network needed."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. A failure that the user can act on is one line on stderr."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A console that lacks a character must not lose the reply.
+    try:
+        app(arguments, prog_name="beacon")
+    except BeaconError as error:
+        sys.exit(f"beacon: {printable(' '.join(str(error).split()))}")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

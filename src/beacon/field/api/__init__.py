@@ -1,0 +1,1 @@
+"""The HTTP routes of the field app: each parses, calls the node and returns."""

@@ -1,0 +1,24 @@
+"""The field app's server."""
+
+from fastapi import FastAPI
+
+from beacon.core.web import new_app
+from beacon.field.api import health, picture, records, reports, roster
+from beacon.field.node import Node
+
+ROUTERS = (
+    health.router,
+    reports.router,
+    records.router,
+    picture.router,
+    roster.router,
+)
+
+
+def create_app(node: Node) -> FastAPI:
+    """The routes of one node. The caller starts and closes the node."""
+    app = new_app(title="Beacon", version=health.VERSION, summary="Free-form field reports in, checked records out.")
+    app.state.node = node
+    for router in ROUTERS:
+        app.include_router(router)
+    return app

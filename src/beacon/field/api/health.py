@@ -1,0 +1,67 @@
+"""Whether the node is up, and how its parts stand."""
+
+from datetime import datetime
+from importlib.metadata import version
+from typing import Literal
+
+from fastapi import APIRouter
+
+from beacon.core.errors import StorageError
+from beacon.field.api.context import ThisNode
+from beacon.field.intake.preview import ENGINE
+from beacon.field.log.records import View
+from beacon.field.log.store import Mode
+from beacon.field.settings import Lettering
+
+VERSION = version("beacon-fieldkit")
+
+router = APIRouter(tags=["health"])
+
+
+class Part(View):
+    """How one part stands."""
+
+    state: str
+    detail: str | None = None
+
+
+class Health(View):
+    """The node's state. `status` is about the server alone, which works whatever else is down."""
+
+    status: Literal["ok"] = "ok"
+    version: str = VERSION
+    node: str
+    now: datetime
+    timezone: str
+    lettering: Lettering
+    mode: Mode | None
+    """`None` while the database cannot be read."""
+    auto_confirm: bool
+    engine: str
+    database: Part
+    model: Part
+    mesh: Part
+    links: dict[str, Part]
+
+
+@router.get("/health")
+def get_health(node: ThisNode) -> Health:
+    """200 whatever else is down."""
+    mode: Mode | None
+    try:
+        mode, database = node.log.mode, Part(state="ok")
+    except StorageError as error:
+        mode, database = None, Part(state="error", detail=str(error))
+    return Health(
+        node=node.settings.node_name,
+        now=node.log.clock(),
+        timezone=node.settings.timezone,
+        lettering=node.settings.lettering,
+        mode=mode,
+        auto_confirm=node.auto_confirm,
+        engine=ENGINE,
+        database=database,
+        model=Part(state="not_configured"),
+        mesh=Part(state="off"),
+        links={},
+    )
