@@ -29,3 +29,9 @@ ALPHABET = (
     "xray yankee zulu"
 )
 LETTERS = MappingProxyType({word: chr(code) for word, code in _numbered(ALPHABET, ord("A")).items()})
+
+_MONTH_NAMES = (
+    "jan/january feb/february mar/march apr/april may jun/june jul/july aug/august sep/sept/september oct/october "
+    "nov/november dec/december"
+)
+MONTHS = MappingProxyType(_numbered(_MONTH_NAMES, 1))

@@ -1,0 +1,70 @@
+"""Makes a draft of each cluster of mentions."""
+
+from beacon.field.reader import labels
+from beacon.field.reader.drafting import name_of, put, put_location, put_name, put_time, standing, warn
+from beacon.field.reader.medevac import fill_medevac
+from beacon.field.reader.mentions import Cluster, Mention
+from beacon.field.reader.nine_line import Lettering
+from beacon.field.reader.numerals import count
+from beacon.field.reader.remarks import put_remarks
+from beacon.field.reader.result import Draft
+from beacon.field.reader.supply import fill_consumption, put_item
+from beacon.field.reader.vocabulary import Vocabulary
+
+COUNTED_EVENTS = ("sighting", "drone", "killed")
+
+
+def assemble(
+    cluster: Cluster, text: str, sender: Mention | None, lettering: Lettering, vocabulary: Vocabulary
+) -> Draft:
+    """A record that names no unit is about its sender; a question is not."""
+    draft = Draft(labels.kind_of(cluster.topic))
+    unit = standing(cluster, "unit") or (None if draft.kind in ("query", "forecast") else sender)
+    if unit := unit or standing(cluster, "callsign"):
+        put(draft, "unit", name_of(unit), unit)
+    match draft.kind:
+        case "medevac":
+            fill_medevac(draft, cluster, lettering)
+        case "consumption":
+            fill_consumption(draft, cluster, vocabulary)
+        case "forecast":
+            put_item(draft, cluster, vocabulary)
+        case "event":
+            _fill_event(draft, cluster)
+        case "fires":
+            _fill_fires(draft, cluster)
+        case "reroute":
+            _fill_reroute(draft, cluster)
+        case _:
+            put(draft, "about", cluster.topic.removeprefix("query:"), *(cluster.all("cue") or cluster.core))
+    put_remarks(draft, cluster, text)
+    return draft
+
+
+def _fill_event(draft: Draft, cluster: Cluster) -> None:
+    put(draft, "type", cluster.topic, *(cluster.all("cue") or cluster.core))
+    put_location(draft, cluster)
+    put_time(draft, cluster)
+    put_name(draft, cluster, "route")
+    mention = standing(cluster, "count")
+    if mention and cluster.topic in COUNTED_EVENTS and (size := count(mention.tokens)):
+        put(draft, "count", size, mention)
+
+
+def _fill_fires(draft: Draft, cluster: Cluster) -> None:
+    put_location(draft, cluster)
+    for key, roles in (("mission", labels.MISSIONS), ("control", labels.CONTROLS)):
+        if mentions := cluster.all(*roles):
+            put(draft, key, mentions[-1].role, mentions[-1])
+    if close := cluster.all("danger_close"):
+        put(draft, "danger_close", True, *close)
+
+
+def _fill_reroute(draft: Draft, cluster: Cluster) -> None:
+    put_name(draft, cluster, "from")
+    put_name(draft, cluster, "to")
+    if avoided := cluster.all("avoid"):
+        put(draft, "avoid", list(dict.fromkeys(map(name_of, avoided))), *avoided)
+    for mention in cluster.all(*labels.ROUTE_ROLES):
+        for position in filter(None, (token.position for token in mention.tokens)):
+            warn(draft, position.warning)

@@ -1,0 +1,126 @@
+"""Consumption and forecast drafts from their mentions."""
+
+import re
+from types import MappingProxyType
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from beacon.field.reader.drafting import is_corrected, name_of, put, put_time, standing, warn
+from beacon.field.reader.mentions import Cluster, Mention
+from beacon.field.reader.numerals import FRACTIONS, count, number, tidy
+from beacon.field.reader.result import Draft
+from beacon.field.reader.times import hours
+from beacon.field.reader.tokens import word_at
+from beacon.field.reader.vocabulary import CLASSES, Vocabulary, name_key
+
+COLOURS = MappingProxyType(
+    {
+        word: spellings.split()[0]
+        for spellings in ("green grn g", "amber amb ambr yellow", "red read r", "black blk b")
+        for word in spellings.split()
+    }
+)
+_NONE_LEFT = frozenset(
+    "out no none nil zero dry empty gone exhausted depleted winchester nothing without finished finish last spent ended "
+    "expended outta not all lost".split()
+)
+_FULL = frozenset({"full", "topped"})
+_PERCENT = ("%", "percent", "pct", "per", "pc", "procent")
+_CONVERSIONS = MappingProxyType(
+    dict.fromkeys(("t", "mt", "ton", "tonne", "metricton", "metrictonne"), ("kg", 1000))
+    | dict.fromkeys(("m3", "cubicmetre", "cubicmeter", "kl"), ("l", 1000))
+    | {"week": ("days", 7)}
+)
+_CALIBRE = re.compile(
+    r"\d+(?:mm|cal|mil|gauge|x\d+)?(?:ball|link|linked|tracer|blank|ammo|ammunition|nato|he|hedp|illum)*|ammo|ammunition"
+)
+_BULK = ("water", "fuel", "diesel", "gasoline", "jp8", "f24", "f34", "jeta", "kerosene", "avga")
+
+
+def fill_consumption(draft: Draft, cluster: Cluster, vocabulary: Vocabulary) -> None:
+    put_item(draft, cluster, vocabulary)
+    put(draft, "measure", cluster.topic, *cluster.core)
+    put_time(draft, cluster)
+    uom = _nearest_uom(cluster)
+    sources: dict[str, Mention] = {}
+    for amount in cluster.all("amount"):
+        for key, value in _amount(amount, uom, vocabulary).items():
+            if key not in sources or is_corrected(sources[key], amount):
+                put(draft, key, value, amount)
+                sources[key] = amount
+    if "quantity" in sources:
+        _put_uom(draft, sources["quantity"], uom, vocabulary)
+    period = standing(cluster, "period")
+    if period and cluster.topic == "used" and (length := hours(period.tokens)):
+        put(draft, "hours", tidy(length), period)
+
+
+def put_item(draft: Draft, cluster: Cluster, vocabulary: Vocabulary) -> None:
+    """The class is the one stated, else that of a known item, else the tagger's judgement of the name."""
+    item, named = standing(cluster, "item"), standing(cluster, "class")
+    if item:
+        put(draft, "item", name_of(item), item)
+    if named and (stated := _stated_class(named)):
+        put(draft, "supply_class", stated, named)
+    elif item and (supply_class := known.supply_class if (known := vocabulary.item(item.text)) else item.supply_class):
+        put(draft, "supply_class", supply_class, item)
+
+
+def _stated_class(mention: Mention) -> str | None:
+    for word in mention.words:
+        if (numeral := re.sub(r"^(?:class|cls?)|(?<=[IVX])[ABP]$", "", word).upper().rstrip("ABP")) in CLASSES:
+            return numeral
+    value = count([token for token in mention.tokens if token.word not in ("a", ".")])
+    return CLASSES[value - 1] if value and value <= len(CLASSES) else None
+
+
+def _nearest_uom(cluster: Cluster) -> Mention | None:
+    """The measure right after an amount, else the one that fits best."""
+    ends = [amount.end for amount in cluster.all("amount")]
+    return next((uom for uom in cluster.all("uom") if uom.start in ends), None) or cluster.best("uom")
+
+
+def _amount(amount: Mention, uom: Mention | None, vocabulary: Vocabulary) -> dict[str, float | str]:
+    words = amount.words
+    for word in words:
+        near = process.extractOne(word, COLOURS.keys(), scorer=OSA.distance, score_cutoff=len(word) > 4)
+        if near and (len(word) > 1 or len(words) == 1):
+            return {"status": COLOURS[near[0]]}
+    value = number(amount.tokens)
+    if any(word in _PERCENT for word in (*words, word_at(amount.context, amount.end))) and value is not None:
+        return {"percent": tidy(value)} if value <= 100 else {}
+    if _NONE_LEFT.intersection(words) and not any(word.isdigit() for word in words) and (value or 0) <= 1:
+        return {"quantity": 0}
+    if value is None:
+        return {"percent": 100} if _FULL.intersection(words) else {}
+    is_fraction = value < 1 and any(word == "/" or word.removesuffix("s") in FRACTIONS for word in words)
+    if is_fraction and not (uom and uom.start - amount.end in (0, 1, 2) and _uom(uom, vocabulary)):
+        return {"percent": round(value * 100)}
+    return {"quantity": tidy(value)}
+
+
+def _uom(mention: Mention, vocabulary: Vocabulary) -> str | None:
+    names = (mention.text, mention.words[-1], mention.words[0])
+    if known := next(filter(None, map(vocabulary.uom, names)), None):
+        return known
+    key = name_key(mention.text)
+    near = process.extractOne(key, vocabulary.measures.keys(), scorer=OSA.distance, score_cutoff=1)
+    return vocabulary.measures[near[0]] if near and len(key) > 4 and len(near[0]) > 3 else None
+
+
+def _put_uom(draft: Draft, amount: Mention, uom: Mention | None, vocabulary: Vocabulary) -> None:
+    item = vocabulary.item_key(draft.fields.get("item", ""))
+    if uom and name_key(uom.text) in _CONVERSIONS:
+        name, factor = _CONVERSIONS[name_key(uom.text)]
+        put(draft, "quantity", tidy(draft.fields["quantity"] * factor), amount, uom)
+        put(draft, "uom", name, uom)
+        warn(draft, "tons were taken as metric" if name_key(uom.text) == "ton" else None)
+    elif not draft.fields["quantity"] and not (uom and uom.start == amount.end):
+        return
+    elif uom:
+        put(draft, "uom", _uom(uom, vocabulary) or "each", uom)
+    elif item in _BULK:
+        warn(draft, f"the amount {amount.text} has no unit of measure")
+    else:
+        put(draft, "uom", "rounds" if _CALIBRE.fullmatch(item) or item.endswith("round") else "each", amount)

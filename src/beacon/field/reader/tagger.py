@@ -1,0 +1,109 @@
+"""Runs the learned model, and turns its scores for tokens into mentions."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beacon.field.reader.features import Encoder
+from beacon.field.reader.labels import ROLES, TOPICS
+from beacon.field.reader.mentions import Mention, Tagging
+from beacon.field.reader.tokens import Tokens
+from beacon.field.reader.vocabulary import CLASSES, Vocabulary
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+Scores = NDArray[np.float32]
+
+# A topic that the message as a whole shows gets its likeliest token as a cue, even where no token is sure to be one.
+PRESENT = 0.5
+
+
+class Tagger:
+    """The model in one file, on one thread."""
+
+    def __init__(self, path: Path, vocabulary: Vocabulary) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        lists = self._session.get_modelmeta().custom_metadata_map
+        self.encoder = Encoder(lists["pieces"].split("\n"), lists["words"].split("\n"), vocabulary)
+
+    def tag(self, tokens: Tokens) -> Tagging:
+        encoding = self.encoder.encode(tokens)
+        inputs = {"rows": np.array([encoding.rows], np.int64), "picks": np.array([encoding.firsts], np.int64)}
+        *by_row, present, links = (output[0] for output in self._session.run(None, inputs))
+        return decode(tokens, [scores[encoding.firsts] for scores in by_row], present, links)
+
+
+def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Scores) -> Tagging:
+    """The mentions that the model's raw outputs give, and how they hang together."""
+    roles, begins, scopes, classes, topics = map(_chances, by_token)
+    present = 1 / (1 + np.exp(-present.clip(-30, 30)))
+
+    def mention(start: int, end: int, role: int) -> Mention:
+        void, own, shared = scopes[start:end].mean(0).tolist()
+        return Mention(
+            ROLES[role],
+            tokens,
+            start,
+            end,
+            confidence=float(roles[start:end, role].mean()),
+            asserted=1 - void,
+            own=own / (own + shared),
+            topics=np.log(topics[start:end].mean(0)).tolist(),
+            supply_class=(*CLASSES, None)[classes[start:end].mean(0).argmax()],
+        )
+
+    mentions = [mention(*span) for span in _spans(tokens, roles, begins[:, 1])]
+    shown = {TOPICS[np.argmax(found.topics)] for found in mentions if found.asserted > 0.5}
+    for n, topic in enumerate(TOPICS):
+        if present[n] > PRESENT and topic not in shown:
+            cue = ROLES.index("cue")
+            at = int((roles[:, cue] * (1 - scopes[:, 0]) * topics[:, n]).argmax())
+            if not any(found.start <= at < found.end for found in mentions):
+                mentions.append(mention(at, at + 1, cue))
+    mentions.sort(key=lambda found: found.start)
+
+    means = np.zeros((len(mentions), len(tokens)), np.float32)
+    for row, found in zip(means, mentions, strict=True):
+        row[found.start : found.end] = 1 / (found.end - found.start)
+    share, counts = (means @ links[:, :, n] @ means.T for n in (0, 1))
+    pairs = [(first, second) for first in mentions for second in mentions]
+    return Tagging(
+        mentions,
+        dict(zip(pairs, ((share + share.T) / 2).ravel().tolist(), strict=True)),
+        dict(zip(pairs, counts.ravel().tolist(), strict=True)),
+        dict(zip(TOPICS, present.tolist(), strict=True)),
+    )
+
+
+def _chances(scores: Scores) -> Scores:
+    odds: Scores = np.exp(scores - scores.max(-1, keepdims=True)) + np.float32(1e-9)
+    return odds / odds.sum(-1, keepdims=True)  # type: ignore[no-any-return]
+
+
+def _spans(tokens: Tokens, roles: Scores, begins: Scores) -> Iterator[tuple[int, int, int]]:
+    """The likeliest division into spans of one role each, by Viterbi. Role 0 is the text between spans."""
+    role_scores, opens, goes_on = np.log(roles), np.log(begins), np.log(np.maximum(1 - begins, 1e-9))
+    best = np.full(len(ROLES), -np.inf)
+    best[0] = 0
+    steps = []
+    for index in range(len(tokens)):
+        leader = int(best.argmax())
+        continued, opened = best + goes_on[index], best[leader] + opens[index]
+        continues = continued > opened
+        continues[0] = False
+        scores = np.maximum(continued, opened)
+        scores[0] = best[leader]
+        best = scores + role_scores[index]
+        steps.append((leader, continues))
+    role, end = int(best.argmax()), len(tokens)
+    for index, (leader, continues) in reversed(list(enumerate(steps))):
+        if not continues[role]:
+            if role and not all(token.is_mark for token in tokens[index:end]):
+                yield index, end, role
+            role, end = leader, index
