@@ -17,6 +17,7 @@ BANDS = "CDEFGHJKLMNPQRSTUVWX"
 EARTH_RADIUS_M = 6_371_009
 # A 100 km square that straddles a band's edge reaches at most this far past it.
 BAND_SLACK_DEGREES = 0.9
+MAX_COMPLETION_M = 200_000
 
 _FULL = re.compile(r"0?([1-9][0-9]?) ?([A-Z]) ?([A-Z]) ?([A-Z]) ?([0-9][0-9 ]*)")
 _PARTIAL = re.compile(r"((?:[A-HJ-NP-Z] ?[A-HJ-NP-V])?) ?([0-9][0-9 ]*)")
@@ -79,16 +80,16 @@ def grid_at(lat: float, lon: float, digits: int = 10) -> str | None:
 def complete_grid(partial: str, near: Grid) -> Grid | None:
     """The full reference closest to `near` that ends in `partial`; `None` if no square close by fits."""
     square, digits = (partial[:2], partial[2:]) if partial[0].isalpha() else ("", partial)
-    steps = [step * 0.45 for step in range(-2, 3)]  # Half a square each, so that no neighbour is missed.
+    steps = [step / 10 for step in range(-9, 10)]  # Fine enough for the narrow squares at a zone's edge.
     stretch = 1 / max(math.cos(math.radians(near.lat)), 0.1)
     around = {
         grid_at(near.lat + north, (near.lon + east * stretch + 180) % 360 - 180, 0) for north in steps for east in steps
     }
     candidates = []
-    for prefix in sorted(filter(None, around)):
-        if prefix.endswith(square):
-            with suppress(GridError):
-                candidates.append(parse_grid(prefix + digits))
+    for prefix in sorted({name[:-2] + square if square else name for name in around if name}):
+        with suppress(GridError):
+            candidates.append(parse_grid(prefix + digits))
+    candidates = [grid for grid in candidates if distance_m(grid.point, near.point) <= MAX_COMPLETION_M]
     # A square that straddles two bands or zones has two names for the same digits: prefer the true one.
     exact = [grid for grid in candidates if grid_at(grid.lat, grid.lon, len(digits)) == grid.text]
     return min(exact or candidates, key=lambda grid: distance_m(grid.point, near.point), default=None)
