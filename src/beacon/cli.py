@@ -33,6 +33,7 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
     "seed": ("field.cli.setup:seed", "Fill an exercise database with fictional reports."),
     "backup": ("field.cli.upkeep:backup", "Copy the database, even while it is in use."),
     "verify": ("field.cli.upkeep:verify", "Check the log and rebuild everything from it."),
+    "eval": ("field.cli.evaluation:evaluate", "Score the reading of labelled messages and scenarios."),
 }
 
 
@@ -94,3 +95,8 @@ def main(arguments: list[str] | None = None) -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+
+
+def evaluate() -> None:
+    """`beacon-eval`, another name for `beacon eval`."""
+    main(["eval", *sys.argv[1:]])
