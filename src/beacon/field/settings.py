@@ -24,6 +24,8 @@ class Settings(AppSettings):
     """The zone of a clock time that names none, such as `Europe/Tallinn`."""
     area: str | None = None
     """A grid near the middle of the area of work, or its square (`38SMB`). It completes grids that lack their zone."""
+    basemap: Path | None = None
+    """A PMTiles file, vector or raster, for the dashboard's map to draw under its symbols."""
     lettering: Lettering = "us"
     """What a bare letter on a 9-line means: `us`, or `nato` (line 3: A urgent, B priority, C routine)."""
     vocabulary: Path | None = None
