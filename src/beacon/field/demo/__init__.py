@@ -1,1 +1,1 @@
-"""Fictional data: a few seeded reports, and a scripted exercise."""
+"""A scripted, fictional exercise."""
