@@ -6,9 +6,8 @@ BIN := .venv/bin
 
 .PHONY: run test test-all lint lock install clean
 
-run: install  ## Serve fictional data on port 8888
-	$(BIN)/beacon seed --db .cache/exercise.db
-	$(BIN)/beacon serve --db .cache/exercise.db --port $(PORT)
+run: install  ## Serve the scripted exercise on port 8888
+	$(BIN)/beacon demo --port $(PORT)
 
 test: install  ## The tests that need no outside program and no download
 	$(BIN)/pytest -m "not outside" $(ARGS)

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from beacon.core.errors import InvalidInput
+from beacon.field.demo.exercise import Exercise
+from beacon.field.demo.stagehand import Stagehand
 from beacon.field.forms import Kind, fill
 from beacon.field.intake.desk import Desk, Reply
 from beacon.field.intake.preview import load_vocabulary
@@ -54,6 +56,8 @@ class Node:
         self.tools = Toolbox(self.log, self.catalogue, self.roster, self.settings)
         self.desk = Desk(self.log, self.catalogue, self.roster, self.tools, self.settings, self.vocabulary)
         self.services = Services(self.settings.database)
+        self.exercise = Exercise(self.log, Stagehand(self.desk, self.catalogue, self.roster, self.tools.decisions))
+        self.services.add(self.exercise)
         self.desk.finish_stored()
 
     def __enter__(self) -> Self:

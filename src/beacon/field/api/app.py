@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 
 from beacon.core.web import new_app
-from beacon.field.api import health, pages, picture, records, reports, roster
+from beacon.field.api import demo, health, pages, picture, records, reports, roster
 from beacon.field.node import Node
 
 ROUTERS = (
@@ -12,6 +12,7 @@ ROUTERS = (
     records.router,
     picture.router,
     roster.router,
+    demo.router,
     pages.router,
 )
 

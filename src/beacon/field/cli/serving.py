@@ -1,6 +1,7 @@
 """`beacon serve`."""
 
 import logging
+import socket
 from pathlib import Path
 from typing import Annotated
 
@@ -12,9 +13,8 @@ from beacon.core.console import say
 from beacon.core.errors import InvalidInput
 from beacon.core.web import is_loopback
 from beacon.field.api.app import create_app
-from beacon.field.cli.options import AutoConfirmFlag, DbOption, open_node
-
-PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")]
+from beacon.field.cli.options import AutoConfirmFlag, DbOption, PortOption, open_node
+from beacon.field.node import Node
 
 
 def serve(
@@ -38,9 +38,14 @@ def serve(
 
 
 def _serve(host: str, port: int, auto_confirm: bool, db: Path | None) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     with server.bind(host, port) as listener, open_node(db, auto_confirm) as node:
         node.start()
-        kind = "exercise" if node.log.exercise else "real"
-        say(f"Beacon is at {server.url_of(listener)} with the {kind} database {node.settings.database}")
-        server.serve(create_app(node), listener)
+        serve_node(node, listener)
+
+
+def serve_node(node: Node, listener: socket.socket) -> None:
+    """Serve a node that has been started, until interrupted."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    kind = "exercise" if node.log.exercise else "real"
+    say(f"Beacon is at {server.url_of(listener)} with the {kind} database {node.settings.database}")
+    server.serve(create_app(node), listener)

@@ -1,4 +1,4 @@
-"""`beacon init`, `roster` and `seed`."""
+"""`beacon init` and `roster`."""
 
 import sys
 from typing import Annotated
@@ -6,10 +6,7 @@ from typing import Annotated
 import typer
 
 from beacon.core.console import JsonFlag, say, say_json, say_table
-from beacon.core.text import counted
 from beacon.field.cli.options import DbOption, open_node, operator
-from beacon.field.demo.seed import seed as seed_node
-from beacon.field.node import Node
 from beacon.field.settings import Lettering, Settings
 
 _PROMPTS = {
@@ -88,16 +85,3 @@ def remove_unit(name: str, db: DbOption = None, as_json: JsonFlag = False) -> No
     with open_node(db) as node:
         unit = node.roster.remove(name, operator(node))
     return say_json(unit) if as_json else say(f"{unit.name} is off the roster.")
-
-
-def seed(db: DbOption = None, as_json: JsonFlag = False) -> None:
-    """Make the database an exercise one and fill it with fictional reports. One with real reports is refused."""
-    with Node(db, mode="exercise") as node:
-        messages = seed_node(node)
-        counts = node.state(limit=0).counts
-    if as_json:
-        return say_json({"database": node.settings.database, "exercise": True, "messages": messages, "counts": counts})
-    return say(
-        f"EXERCISE: {node.settings.database} holds {counted(messages, 'fictional message')}; "
-        f"{counted(counts.pending, 'request')} to decide. Try: beacon pending"
-    )
