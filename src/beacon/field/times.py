@@ -12,10 +12,10 @@ from beacon.core.errors import InvalidInput
 Clock = Callable[[], datetime]
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_ZONE_HOURS = {"Z": 0} | dict(zip("ABCDEFGHIKLM", range(1, 13), strict=True))
-_ZONE_HOURS |= dict(zip("NOPQRSTUVWXY", range(-1, -13, -1), strict=True))
+ZONE_HOURS = {"Z": 0} | dict(zip("ABCDEFGHIKLM", range(1, 13), strict=True))
+ZONE_HOURS |= dict(zip("NOPQRSTUVWXY", range(-1, -13, -1), strict=True))
 # Watches differ, so a stated time a little ahead of the report is still today's.
-_WATCH_ERROR = timedelta(minutes=30)
+WATCH_ERROR = timedelta(minutes=30)
 
 
 def _in_utc(value: datetime) -> datetime:
@@ -64,8 +64,8 @@ def stated_instant(
 
     A zone letter wins over `zone`. A date that does not exist gives `None`.
     """
-    if letter in _ZONE_HOURS:
-        zone = timezone(timedelta(hours=_ZONE_HOURS[letter]))
+    if letter in ZONE_HOURS:
+        zone = timezone(timedelta(hours=ZONE_HOURS[letter]))
     since_midnight = timedelta(hours=int(clock_time[:2]), minutes=int(clock_time[2:]))
 
     def on(candidate: date) -> datetime:
@@ -75,7 +75,7 @@ def stated_instant(
         with suppress(ValueError):
             return on(date(year + 2000 if year < 100 else year, month, day))
         return None
-    latest = reported_at + _WATCH_ERROR
+    latest = reported_at + WATCH_ERROR
     for days_back in range(367):
         candidate = latest.astimezone(zone).date() - timedelta(days=days_back)
         if day in (None, candidate.day) and month in (None, candidate.month) and on(candidate) <= latest:
