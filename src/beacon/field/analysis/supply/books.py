@@ -1,0 +1,127 @@
+"""Reading the supply reports from the log. The work for a series is bounded, and is kept until its reports change."""
+
+import heapq
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from itertools import islice, takewhile
+from sqlite3 import Row
+from typing import cast
+
+from beacon.field.analysis.supply.burndown import Burndown, Line, burndown
+from beacon.field.analysis.supply.forecast import Forecast
+from beacon.field.analysis.supply.requests import SupplyRequest, match_requests
+from beacon.field.analysis.supply.series import Naming, Series, Shelf
+from beacon.field.analysis.supply.sizes import SharedSizes, Sizes
+from beacon.field.analysis.thresholds import SharedThresholds
+from beacon.field.forms import Consumption, salvage
+from beacon.field.log.roster import Roster, Unit, Units
+from beacon.field.log.store import Log
+from beacon.field.reader.vocabulary import Vocabulary
+
+HISTORY = 64
+"""The reports of a series that a forecast reads. It reads on to the last level, if that is older."""
+LONGEST_HISTORY = 1000
+REQUESTS = 20
+"""The requests of a series that are listed."""
+SERIES_KEPT = 4096
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Books:
+    """Forecasts and requests. Each method takes any name of a unit, a class and an item, to narrow its answer."""
+
+    def __init__(self, log: Log, roster: Roster, vocabulary: Vocabulary, thresholds: SharedThresholds) -> None:
+        self.sizes = SharedSizes(log, roster, vocabulary)
+        self._log = log
+        self._roster = roster
+        self._thresholds = thresholds
+        self._naming = Naming(vocabulary)
+        self._grouped = lru_cache(maxsize=1)(self._group)
+        self._burndown = lru_cache(maxsize=SERIES_KEPT)(self._read_burndown)
+        self._requests = lru_cache(maxsize=SERIES_KEPT)(self._read_requests)
+
+    def forecasts(
+        self, unit: str | None = None, supply_class: str | None = None, item: str | None = None
+    ) -> list[Forecast]:
+        """A forecast for each supply, the worst off first."""
+        return [one.forecast for one in self.burndowns(unit, supply_class, item)]
+
+    def burndowns(
+        self, unit: str | None = None, supply_class: str | None = None, item: str | None = None
+    ) -> list[Burndown]:
+        """As `forecasts`, each with its past levels."""
+        with self._log.database.read():
+            now, thresholds = self._log.clock(), self._thresholds.current()
+            found = [self._burndown(*stamped) for stamped in self._series(unit, supply_class, item)]
+        timed = [one.model_copy(update={"forecast": one.forecast.at(now, thresholds)}) for one in found if one]
+        return sorted(timed, key=lambda one: one.forecast.pressure())
+
+    def requests(
+        self, unit: str | None = None, supply_class: str | None = None, item: str | None = None
+    ) -> list[SupplyRequest]:
+        """The latest requests for each supply: those that still lack something first, then the oldest first."""
+        with self._log.database.read():
+            found = [one for stamped in self._series(unit, supply_class, item) for one in self._requests(*stamped)]
+        return sorted(found, key=lambda request: (request.status == "filled", request.requested_at))
+
+    def _series(
+        self, unit: str | None, supply_class: str | None, item: str | None
+    ) -> list[tuple[Series, tuple[int, ...]]]:
+        """The series that are meant, each with the stamps of its shelves."""
+        with self._log.database.read() as db:
+            stamps = dict(db.execute("SELECT shelf, stamp FROM shelves WHERE reports > 0").fetchall())
+        units = self._roster.current()
+        names = tuple((known.name, *known.aliases) for known in units.units)
+        series = self._grouped(tuple(stamps), names, self.sizes.current())
+        if unit:
+            key = units.key(unit)
+            series = [one for one in series if one.unit_key == key]
+        meant = self._naming.select(series, supply_class, item)
+        return [(one, tuple(stamps[shelf.key] for shelf in one.shelves)) for one in meant]
+
+    def _group(self, keys: tuple[str, ...], names: tuple[tuple[str, ...], ...], sizes: Sizes) -> list[Series]:
+        shelves = [Shelf(key, *json.loads(key)) for key in keys]
+        # A later release may store other things than names in these fields.
+        readable = [shelf for shelf in shelves if all(part is None or isinstance(part, str) for part in shelf)]
+        units = Units(Unit(name=name, aliases=aliases) for name, *aliases in names)
+        return self._naming.series(readable, units, sizes)
+
+    def _read_burndown(self, series: Series, stamps: tuple[int, ...]) -> Burndown | None:
+        newest = self._newest(series, "on_hand", "used", "received", None)
+        lines = list(islice(newest, HISTORY))
+        if any(shelf.measure == "on_hand" for shelf in series.shelves) and not any(line.is_level for line in lines):
+            for line in islice(newest, LONGEST_HISTORY - HISTORY):
+                lines.append(line)
+                if line.is_level:
+                    break
+        return burndown(series, lines[::-1]) if lines else None
+
+    def _read_requests(self, series: Series, stamps: tuple[int, ...]) -> list[SupplyRequest]:
+        requests = list(islice(self._newest(series, "requested"), REQUESTS))[::-1]
+        if not requests:
+            return []
+        deliveries = list(islice(self._newest(series, "received", since=requests[0].at), LONGEST_HISTORY))
+        return match_requests(series, requests, deliveries[::-1])
+
+    def _newest(self, series: Series, *measures: str | None, since: datetime | None = None) -> Iterator[Line]:
+        """The reports of these measures, newest first, fetched as they are needed."""
+        with self._log.database.read() as db:
+            shelves = [
+                db.execute(
+                    "SELECT happened_at, reported_at, first_seq, uuid, json_extract(json, '$.fields') AS fields"
+                    " FROM records WHERE shelf = ? ORDER BY happened_at DESC, reported_at DESC, first_seq DESC",
+                    (shelf.key,),
+                )
+                for shelf in series.shelves
+                if shelf.measure in measures
+            ]
+        lines = map(_line, heapq.merge(*shelves, key=lambda row: row[:3], reverse=True))
+        return takewhile(lambda line: since is None or line.at >= since, lines)
+
+
+def _line(row: Row) -> Line:
+    form, _ = salvage("consumption", json.loads(row["fields"]))
+    return Line(row["uuid"], _EPOCH + timedelta(microseconds=row["happened_at"]), cast(Consumption, form))

@@ -1,0 +1,45 @@
+"""Insights, and what people do about them."""
+
+from collections.abc import AsyncIterable
+from contextlib import aclosing
+
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+from pydantic_core import to_json
+
+from beacon.core.server import wakeups
+from beacon.field.api.context import Operator, ThisNode
+from beacon.field.insights.board import Insight
+
+router = APIRouter(tags=["insights"])
+
+
+@router.get("/insights")
+def get_insights(node: ThisNode, dismissed: bool = False) -> list[Insight]:
+    """What is true now: the open ones first, the most severe at the top. `dismissed` adds those."""
+    return node.insights.current(dismissed)
+
+
+@router.get("/insights/stream", response_class=EventSourceResponse, responses={200: {"model": list[Insight]}})
+async def stream_insights(request: Request, node: ThisNode) -> AsyncIterable[ServerSentEvent]:
+    """An `insights` event with the whole list: at once, and again whenever it changes."""
+    sent = None
+    async with aclosing(wakeups(request, node.insights.watch.listen)) as changes:
+        async for _ in changes:
+            insights = await run_in_threadpool(node.insights.current)
+            if insights != sent:
+                sent = insights
+                yield ServerSentEvent(raw_data=to_json(insights).decode(), event="insights")
+
+
+@router.post("/insights/{uuid}/acknowledge")
+def acknowledge_insight(uuid: str, node: ThisNode, by: Operator) -> Insight:
+    """Mark an insight as seen, on every node. It opens again if it grows worse or has a new cause."""
+    return node.insights.acknowledge(uuid, by)
+
+
+@router.post("/insights/{uuid}/dismiss")
+def dismiss_insight(uuid: str, node: ThisNode, by: Operator) -> Insight:
+    """Take an insight off the list, on every node. It comes back if it grows worse or has a new cause."""
+    return node.insights.dismiss(uuid, by)
