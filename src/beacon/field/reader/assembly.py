@@ -11,6 +11,7 @@ from beacon.field.reader.result import Draft
 from beacon.field.reader.supply import fill_consumption, put_item
 from beacon.field.reader.vocabulary import Vocabulary
 
+SURE_UNIT = 0.75
 COUNTED_EVENTS = ("sighting", "drone", "killed")
 
 
@@ -19,8 +20,9 @@ def assemble(
 ) -> Draft:
     """A record that names no unit is about its sender; a question is not."""
     draft = Draft(labels.kind_of(cluster.topic))
-    unit = standing(cluster, "unit") or (None if draft.kind in ("query", "forecast") else sender)
-    if unit := unit or standing(cluster, "callsign"):
+    named = [mention for role in ("unit", "callsign") if (mention := standing(cluster, role))]
+    sure = [mention for mention in named if mention.sureness > SURE_UNIT]
+    if unit := next(iter(sure or named), None if draft.kind in ("query", "forecast") else sender):
         put(draft, "unit", name_of(unit), unit)
     match draft.kind:
         case "medevac":

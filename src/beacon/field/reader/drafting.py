@@ -15,7 +15,7 @@ def put(draft: Draft, key: str, value: Any, *mentions: Mention) -> None:
     """Set a field, with the words that it came from."""
     draft.fields[key] = value
     draft.evidence[key] = sorted({mention.span for mention in mentions})
-    if doubtful := next((m for m in mentions if m.role != "cue" and m.confidence * m.asserted < DOUBTFUL), None):
+    if doubtful := next((m for m in mentions if m.role != "cue" and m.sureness < DOUBTFUL), None):
         warn(draft, f"{key} is a doubtful reading of {doubtful.text!r}: check it")
 
 
@@ -26,8 +26,8 @@ def warn(draft: Draft, warning: str | None) -> None:
 
 def is_corrected(earlier: Mention, later: Mention) -> bool:
     """Whether words such as "correction" or "make that" lead from one mention to the other."""
-    between = later.context[max(earlier.end, later.start - 8) : later.start]
-    return any(token.word in _CORRECTIONS for token in between)
+    between = later.context[max(0, later.start - 8) : later.start]
+    return any(token.word in _CORRECTIONS and token.start >= earlier.span[1] for token in between)
 
 
 def standing(cluster: Cluster, *roles: str) -> Mention | None:
@@ -70,6 +70,8 @@ def put_location(draft: Draft, cluster: Cluster) -> None:
 
 
 def put_time(draft: Draft, cluster: Cluster) -> None:
-    if mention := standing(cluster, "time"):
+    for mention in filter(None, [standing(cluster, "time"), *cluster.all("time")]):
         for key, value in time_fields(mention.context, mention.start, mention.end).items():
             put(draft, key, value, mention)
+        if "time" in draft.fields:
+            return

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from beacon.field.reader.hints import Hints
 from beacon.field.reader.layout import line_numbers
 from beacon.field.reader.tokens import Token, Tokens
-from beacon.field.reader.vocabulary import CLASSES, LONGEST_NAME, Vocabulary, name_key
+from beacon.field.reader.vocabulary import CLASSES, LONGEST_NAME, Vocabulary, spelling_key
 from beacon.field.reader.words import FILLERS, LETTERS, MONTHS, NUMBERS, SOUND_ALIKES
 
 MOST_PIECES = 4
@@ -34,9 +35,11 @@ SHAPES = (
 )
 WORD_KINDS = ("", "digit", "number", "sound_alike", "letter", "filler", "month", "measure", "respelt", "unknown")
 NAMES = ("", "unit", *CLASSES)
-# The size of each learned column of a row, after the word piece: shape, glued, word kind, name, line.
-COLUMN_SIZES = (len(SHAPES), 2, len(WORD_KINDS), len(NAMES), 19)
+# The size of each learned column of a row, after the word piece: shape, glued, word kind, name, line, hint.
+COLUMN_SIZES = (len(SHAPES), 2, len(WORD_KINDS), len(NAMES), 19, 64)
 NAME_COLUMN = 4
+HINT_COLUMN = 6
+_EDGE = (0, 0, 0, 0, 9, 0)
 _STAND_INS = {"\n": ".", "\t": "|"}
 
 
@@ -60,19 +63,19 @@ class Encoder:
         self.words = words
         self.known_words = frozenset(words)
         self.vocabulary = vocabulary
+        self.hints = Hints()
 
     def encode(self, tokens: Tokens) -> Encoding:
-        rows: list[tuple[int, ...]] = [(self.pieces["[CLS]"], 0, 0, 0, 0, 9, -1, 0, 0, -1)]
+        rows: list[tuple[int, ...]] = [(self.pieces["[CLS]"], *_EDGE, -1, 0, 0, -1)]
         firsts: list[int] = []
         seen: dict[str, int] = {}
         clause = sentence = 0
-        for index, (token, name, line) in enumerate(
-            zip(tokens, self._names(tokens), line_numbers(tokens), strict=True)
-        ):
-            word = self._respelt(token.word)
+        words = [self._respelt(token.word) for token in tokens]
+        columns = zip(tokens, words, self._names(tokens), line_numbers(tokens), self.hints.of(words), strict=True)
+        for index, (token, word, name, line, hint) in enumerate(columns):
             kind = WORD_KINDS.index("respelt" if word != token.word else self._kind(word))
             same = seen.setdefault(token.raw if token.position else word, index)
-            rest = (int(token.glued), kind, name, line + 9, index, clause, sentence, same)
+            rest = (int(token.glued), kind, name, line + 9, hint, index, clause, sentence, same)
             first, *others = self._split(_STAND_INS.get(word, word))
             firsts.append(len(rows))
             rows.append((first, SHAPES.index(_shape(token)), *rest))
@@ -80,7 +83,7 @@ class Encoder:
             inside_a_value = index + 1 < len(tokens) and tokens[index + 1].glued and tokens[index + 1].is_numeral
             sentence += word in ".!?\n" and not inside_a_value
             clause += word in ".!?\n,;|" and not inside_a_value
-        rows.append((self.pieces["[SEP]"], 0, 0, 0, 0, 9, len(tokens), clause, sentence, -2))
+        rows.append((self.pieces["[SEP]"], *_EDGE, len(tokens), clause, sentence, -2))
         return Encoding(rows, firsts)
 
     def sizes(self, tokens: Tokens) -> list[int]:
@@ -140,7 +143,7 @@ class Encoder:
             if token.position or (token.is_mark and (length == 1 or token.word not in "-./'_")):
                 break
             phrase += " " + token.word
-            key = "" if token.is_mark else name_key(phrase)
+            key = "" if token.is_mark else spelling_key(phrase)
             if key in self.vocabulary.units:
                 found = "unit", length
             elif key in self.vocabulary.items and (len(key) > 2 or not key.isdigit()):

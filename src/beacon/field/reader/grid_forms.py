@@ -35,7 +35,7 @@ def full_grid_at(tokens: Tokens, index: int) -> tuple[int, int, Position] | None
 def partial_grid(tokens: Tokens, start: int, end: int) -> Position | None:
     """The grid without a zone that begins within `tokens[start:end]`."""
     for index in range(start, end):
-        letters, after = _letters(tokens, index, 2)
+        letters, after = _letters(tokens, index, 2) if tokens[index].word != "gr" else ("", index)  # "grid reference"
         run = _digit_run(tokens, after) if len(letters) == 2 or digits_at(tokens, index) else []
         if sum(len(digits.text) for digits in run) >= 3:
             digits, _, doubt = _grid_digits(tokens, run)
@@ -120,7 +120,7 @@ def _digit_run(tokens: Tokens, index: int) -> list[Digits]:
     """The digits from `index` on, across pauses, up to the first word that is something else."""
     run: list[Digits] = []
     pauses = 0
-    while pauses < 3 and len(run) < LONGEST_RUN and (word := word_at(tokens, index)):
+    while pauses < 4 and len(run) < LONGEST_RUN and (word := word_at(tokens, index)):
         digits = digits_at(tokens, index) or _sound_alike(tokens, index, run)
         if word in ("hundred", "thousand") and run:
             run[-1] = replace(run[-1], text=run[-1].text + ("00" if word == "hundred" else "000"), end=index + 1)

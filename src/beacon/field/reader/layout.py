@@ -14,7 +14,7 @@ _HEADINGS = frozenset(
     "element level remaining expended consumed product material article".split()
 )
 _COLOURS = frozenset({"green", "amber", "red", "black"})
-_LINE_WORDS = ("line", "lines", "ln", "l", "#", "serial")
+_LINE_WORDS = ("line", "lines", "ligne", "linea", "ln", "l", "#", "serial")
 
 Row = list[list[Token]]
 
@@ -29,7 +29,11 @@ def line_numbers(tokens: Tokens) -> list[int]:
     numbers: list[int] = []
     line, named = 0, False
     for index, token in enumerate(tokens):
-        digit = int(token.word) if token.is_numeral else ONES.get(token.word, SOUND_ALIKES.get(token.word, 0))
+        digit = (
+            int(token.word)
+            if token.is_numeral and len(token.word) == 1
+            else ONES.get(token.word, SOUND_ALIKES.get(token.word, 0))
+        )
         before = word_at(tokens, index - 1 - (word_at(tokens, index - 1) in (".", "#") and index > 1 and token.glued))
         after_line_word = before in _LINE_WORDS or word_at(tokens, index - 1) == "#"
         if 1 <= digit <= 9 and after_line_word and _names_a_line(tokens, index, line):
@@ -62,8 +66,13 @@ def _numbers_a_line(tokens: Tokens, index: int, step: int) -> bool:
         return False
     if word_at(tokens, index - 1) in ("", "\n"):
         return marked or step == 1
+    if word_at(tokens, index - 1) == "_":  # "Nomad_6:" is a name
+        return False
     return (
-        marked and step == 1 and tokens[index + 1].glued and not (tokens[index].glued and not tokens[index - 1].is_mark)
+        marked
+        and step == 1
+        and (tokens[index + 1].glued or word_at(tokens, index - 1) in ",.:;")
+        and not (tokens[index].glued and not tokens[index - 1].is_mark)
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from beacon.field.reader import labels
-from beacon.field.reader.drafting import is_corrected, put, put_location, put_name, put_time, standing, warn
+from beacon.field.reader.drafting import is_corrected, name_of, put, put_location, put_name, put_time, standing, warn
 from beacon.field.reader.mentions import Cluster, Mention
 from beacon.field.reader.nine_line import Lettering, decode
 from beacon.field.reader.numerals import frequency
@@ -11,6 +11,10 @@ from beacon.field.reader.patients import put_patients
 from beacon.field.reader.result import Draft
 
 RADIO_MHZ = (1.5, 1000)
+SURE = 0.65
+# A colour after a letter describes the marking, and names none.
+_COLOURS = frozenset({"red", "green", "yellow", "purple", "violet", "orange", "blue", "white", "pink"})
+_RADIO_WORDS = frozenset({"freq", "frequency", "mhz", "khz", "fm", "vhf", "uhf", "net", "radio", "on", "2", "two"})
 _FIELD_VALUES = {"no_equipment": "none", "no_marking": "none", "no_cbrn": "none", "other_marking": "other"}
 
 
@@ -19,6 +23,11 @@ def fill_medevac(draft: Draft, cluster: Cluster, lettering: Lettering) -> None:
     put_time(draft, cluster)
     put_name(draft, cluster, "callsign")
     _put_frequency(draft, cluster)
+    beside = (
+        u for u in cluster.all("unit") for f in cluster.all("freq") if 0 <= max(f.start - u.end, u.start - f.end) <= 1
+    )
+    if "callsign" not in draft.fields and (unit := next(beside, None)):
+        put(draft, "callsign", name_of(unit), unit)
     put_patients(draft, cluster, lettering)
     for key, line, roles in (("equipment", "line4", labels.EQUIPMENT), ("cbrn", "line9", labels.CONTAMINATION)):
         if said := _choices(draft, cluster, line, roles):
@@ -36,7 +45,7 @@ def fill_medevac(draft: Draft, cluster: Cluster, lettering: Lettering) -> None:
 
 
 def _put_frequency(draft: Draft, cluster: Cluster) -> None:
-    mentions = cluster.all("freq")
+    mentions = [mention for mention in cluster.all("freq") if mention.sureness > SURE or _is_of_radio(mention)]
     # The primary frequency is given before its alternate.
     mention = (
         standing(cluster, "freq") if len(mentions) > 1 and is_corrected(*mentions[-2:]) else next(iter(mentions), None)
@@ -54,6 +63,12 @@ def _put_frequency(draft: Draft, cluster: Cluster) -> None:
         warn(draft, f"the frequency {mention.text!r} came without its decimal point")
 
 
+def _is_of_radio(mention: Mention) -> bool:
+    """A temperature has the shape of a frequency, so a doubtful one needs a word beside it that says so."""
+    near = mention.context[max(0, mention.start - 3) : mention.end + 1]
+    return any(token.word in _RADIO_WORDS for token in near)
+
+
 def _choices(draft: Draft, cluster: Cluster, line: str, roles: Sequence[str]) -> dict[str, Mention]:
     """What is chosen for one line, and by which words. Words beat letters, and a correction beats both."""
     mentions = cluster.all(line, *roles)
@@ -65,6 +80,10 @@ def _choices(draft: Draft, cluster: Cluster, line: str, roles: Sequence[str]) ->
         lettered |= {role: mention for role, _ in codes}
         if unknown and not worded:
             warn(draft, f"line {line[-1]} has no letter {unknown[0]}")
+    if lettered or any(mention.sureness > SURE for mention in worded.values()):
+        worded = {
+            role: m for role, m in worded.items() if m.sureness > SURE and not (lettered and set(m.words) <= _COLOURS)
+        }
     if worded.keys() <= lettered.keys():
         return lettered | worded
     if lettered and not lettered.keys() & worded.keys():

@@ -26,6 +26,10 @@ class Mention:
     supply_class: str | None = None
 
     @property
+    def sureness(self) -> float:
+        return max(self.confidence * self.asserted, 1e-9)
+
+    @property
     def tokens(self) -> Tokens:
         return self.context[self.start : self.end]
 

@@ -20,6 +20,7 @@ _COUNT_WORDS = MappingProxyType(
     | dict.fromkeys(("couple", "pair", "both", "brace", "twins"), 2)
     | {"trio": 3}
 )
+_VAGUE = frozenset({"bunch", "few", "lot", "handful", "several", "group", "number", "little", "bit"})
 _NOTHING = frozenset({"no", "nil", "none", "nought", "nada"})
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:([,.' ])\d{3})(?:\1\d{3})*(?!\d)")
 
@@ -60,9 +61,11 @@ def number(tokens: Tokens) -> float | None:
         return _with_fraction(words)
     if "/" in words[1:-1]:
         return _ratio(words)
+    if _VAGUE.intersection(words):
+        return None
     if not any(word.isdigit() or word in SCALES for word in words):
         counts = [_COUNT_WORDS[word] for word in words if word in _COUNT_WORDS]
-        return max(counts) if counts else 0 if _NOTHING.intersection(words) else None
+        return 0 if _NOTHING.intersection(words) else max(counts, default=None)
     if "." not in words:
         return _whole(words)
     point = words.index(".")
@@ -81,6 +84,8 @@ def frequency(tokens: Tokens) -> float | None:
     words = _number_words(tokens, thousands=False)
     if "." in words:
         point = words.index(".")
+        if point == 2 and len(words[0]) == 2 and words[0].endswith("0") and len(words[1]) == 1:  # "40 4" for 44
+            words[:2], point = [words[0][0] + words[1]], 1
         whole, part = str(_whole(words[:point])), _joined(words[point + 1 :])
     else:
         digits = _joined(words)

@@ -1,14 +1,14 @@
 """The reader: a message in, drafts with evidence out."""
 
-import re
 import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from beacon.core.text import without_surrogates
 from beacon.field.reader.assembly import assemble
 from beacon.field.reader.drafting import name_of
-from beacon.field.reader.grouping import group
+from beacon.field.reader.grouping import group, merged
 from beacon.field.reader.layout import lay_out
 from beacon.field.reader.mentions import Cluster, Mention
 from beacon.field.reader.nine_line import Lettering
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 WEIGHTS = DATA / "tagger.onnx"
 WINDOW_ROWS = 250
 HEADING_TOKENS = 24
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Reader:
@@ -41,7 +40,7 @@ class Reader:
 
     def read(self, text: str) -> Reading:
         """Everything that the message states."""
-        text = _SURROGATE.sub("\ufffd", text)
+        text = without_surrogates(text)
         tokens = lay_out(text)
         if all(token.is_mark for token in tokens):
             return Reading()
@@ -51,9 +50,9 @@ class Reader:
         for heading, body in _windows(tokens, tagger.encoder.sizes(tokens)):
             tagging = tagger.tag(heading + body)
             mentions += [mention for mention in tagging.mentions if mention.start >= len(heading)]
-            _extend(clusters, [cluster for cluster in group(tagging) if cluster.core[-1].start >= len(heading)])
+            clusters += _of_body(group(tagging), len(heading))
         sender = sender_of(mentions)
-        drafts = [assemble(cluster, text, sender, self.lettering, self.vocabulary) for cluster in clusters]
+        drafts = [assemble(cluster, text, sender, self.lettering, self.vocabulary) for cluster in merged(clusters)]
         reading = Reading(drafts, [], references(text, mentions, drafts, sender), name_of(sender) if sender else None)
         strange = [(token.start, token.end) for token in tokens if tagger.encoder.is_strange(token.word)]
         reading.unread = unread(text, reading, mentions, strange)
@@ -73,6 +72,7 @@ def _windows(tokens: list[Token], sizes: list[int]) -> Iterator[tuple[list[Token
     """A long message in stretches that end where a line or sentence does, each after the message's heading."""
     opening = [token.word for token in tokens[:HEADING_TOKENS]]
     heading = tokens[: next((n + 1 for n, word in enumerate(opening) if word in "\n.:" and n > 1), 0)]
+    heading = heading if all(token.raw for token in heading) else []  # a table's rows bring their own
     start = 0
     while start < len(tokens):
         end, rows = start, 0
@@ -92,20 +92,12 @@ def _pause(tokens: list[Token], cut: int) -> int:
     return 0 if tokens[cut].glued else 2 if last.word in ".!?" else int(last.word in ",;")
 
 
-def _extend(clusters: list[Cluster], later: list[Cluster]) -> None:
-    """Add a window's clusters. A MEDEVAC that gives no second location goes on from the window before."""
-    earlier = next((cluster for cluster in reversed(clusters) if cluster.topic == "medevac"), None)
-    for cluster in later:
-        if earlier and cluster.topic == "medevac" and not _differ(earlier, cluster):
-            earlier.firmness |= cluster.firmness
-            earlier.core += cluster.core
-            earlier.counts = {**earlier.counts, **cluster.counts}
-        else:
-            clusters.append(cluster)
-
-
-def _differ(first: Cluster, second: Cluster) -> bool:
-    named = [
-        ({m.text for m in first.all(role)}, {m.text for m in second.all(role)}) for role in ("loc", "unit", "total")
-    ]
-    return any(these and those and these.isdisjoint(those) for these, those in named)
+def _of_body(clusters: list[Cluster], body: int) -> Iterator[Cluster]:
+    """The records of a window's own stretch. They take from the heading only what they do not say themselves."""
+    for cluster in clusters:
+        if any(mention.start >= body for mention in cluster.core):
+            said = {mention.role for mention in cluster.firmness if mention.start >= body}
+            cluster.firmness = {
+                m: odds for m, odds in cluster.firmness.items() if m.start >= body or m.role not in said
+            }
+            yield cluster

@@ -72,7 +72,9 @@ def _sections(text: str, start: int, end: int, headings: Mapping[str, str]) -> d
         words = "|".join(sorted(names.split("|")[1:], key=len, reverse=True))
         initial = names[0].upper()
         heading = re.compile(
-            rf"(?<![\w/'’-])(?:(?i:{words})\b[ ]?[:=,-]?|(?i:{initial})(?:[ ]?\([\w /]{{1,25}}\))?[ ]?[:=)–-]|(?:^|(?<=[,:;.] )){initial}[ .])",
+            rf"(?<![\w/'’-])(?:(?i:{words})\b[ ]?[:=,-]?"
+            rf"|(?i:{initial})(?:[ ]?\([\w /]{{1,25}}\))?[ ]?[:=)–-]"
+            rf"|(?:^|(?<=[,:;.] )){initial}[ .])",
             re.MULTILINE,
         )
         if match := heading.search(text, found[-1][1].end() if found else start, end):

@@ -12,7 +12,7 @@ from beacon.field.reader.numerals import FRACTIONS, count, number, tidy
 from beacon.field.reader.result import Draft
 from beacon.field.reader.times import hours
 from beacon.field.reader.tokens import word_at
-from beacon.field.reader.vocabulary import CLASSES, Vocabulary, name_key
+from beacon.field.reader.vocabulary import CLASSES, Vocabulary, spelling_key
 
 COLOURS = MappingProxyType(
     {
@@ -22,19 +22,23 @@ COLOURS = MappingProxyType(
     }
 )
 _NONE_LEFT = frozenset(
-    "out no none nil zero dry empty gone exhausted depleted winchester nothing without finished finish last spent ended "
+    "out no none nil zero dry empty gone exhausted depleted winchester nothing without finished "
+    "finish last spent ended "
     "expended outta not all lost".split()
 )
 _FULL = frozenset({"full", "topped"})
-_PERCENT = ("%", "percent", "pct", "per", "pc", "procent")
+PERCENT = ("%", "percent", "pct", "per", "pc", "procent")
 _CONVERSIONS = MappingProxyType(
     dict.fromkeys(("t", "mt", "ton", "tonne", "metricton", "metrictonne"), ("kg", 1000))
     | dict.fromkeys(("m3", "cubicmetre", "cubicmeter", "kl"), ("l", 1000))
     | {"week": ("days", 7)}
 )
 _CALIBRE = re.compile(
-    r"\d+(?:mm|cal|mil|gauge|x\d+)?(?:ball|link|linked|tracer|blank|ammo|ammunition|nato|he|hedp|illum)*|ammo|ammunition"
+    r"\d+(?:mm|cal|mil|gauge|x\d+)?"
+    r"(?:ball|link|linked|tracer|blank|ammo|ammunition|nato|he|hedp|illum)*|ammo|ammunition"
 )
+# One slip away from a measure, and meant as they stand.
+_OTHER_MEASURES = ("pack", "pail", "cask", "pair", "pint", "slab", "kilt", "crate", "litter", "packet", "pellet")
 _BULK = ("water", "fuel", "diesel", "gasoline", "jp8", "f24", "f34", "jeta", "kerosene", "avga")
 
 
@@ -45,7 +49,9 @@ def fill_consumption(draft: Draft, cluster: Cluster, vocabulary: Vocabulary) -> 
     uom = _nearest_uom(cluster)
     sources: dict[str, Mention] = {}
     for amount in cluster.all("amount"):
-        for key, value in _amount(amount, uom, vocabulary).items():
+        for key, value in amount_fields(
+            amount, measured=bool(uom and 0 <= uom.start - amount.end <= 2 and _uom(uom, vocabulary))
+        ).items():
             if key not in sources or is_corrected(sources[key], amount):
                 put(draft, key, value, amount)
                 sources[key] = amount
@@ -81,21 +87,22 @@ def _nearest_uom(cluster: Cluster) -> Mention | None:
     return next((uom for uom in cluster.all("uom") if uom.start in ends), None) or cluster.best("uom")
 
 
-def _amount(amount: Mention, uom: Mention | None, vocabulary: Vocabulary) -> dict[str, float | str]:
+def amount_fields(amount: Mention, *, measured: bool = False) -> dict[str, float | str]:
+    """A colour, a level or a quantity. "Half" is a level, unless it is `measured`: "half a pallet"."""
     words = amount.words
     for word in words:
         near = process.extractOne(word, COLOURS.keys(), scorer=OSA.distance, score_cutoff=len(word) > 4)
         if near and (len(word) > 1 or len(words) == 1):
             return {"status": COLOURS[near[0]]}
     value = number(amount.tokens)
-    if any(word in _PERCENT for word in (*words, word_at(amount.context, amount.end))) and value is not None:
+    if any(word in PERCENT for word in (*words, word_at(amount.context, amount.end))) and value is not None:
         return {"percent": tidy(value)} if value <= 100 else {}
     if _NONE_LEFT.intersection(words) and not any(word.isdigit() for word in words) and (value or 0) <= 1:
         return {"quantity": 0}
     if value is None:
         return {"percent": 100} if _FULL.intersection(words) else {}
     is_fraction = value < 1 and any(word == "/" or word.removesuffix("s") in FRACTIONS for word in words)
-    if is_fraction and not (uom and uom.start - amount.end in (0, 1, 2) and _uom(uom, vocabulary)):
+    if is_fraction and not measured:
         return {"percent": round(value * 100)}
     return {"quantity": tidy(value)}
 
@@ -104,18 +111,18 @@ def _uom(mention: Mention, vocabulary: Vocabulary) -> str | None:
     names = (mention.text, mention.words[-1], mention.words[0])
     if known := next(filter(None, map(vocabulary.uom, names)), None):
         return known
-    key = name_key(mention.text)
+    key = spelling_key(mention.text)
     near = process.extractOne(key, vocabulary.measures.keys(), scorer=OSA.distance, score_cutoff=1)
-    return vocabulary.measures[near[0]] if near and len(key) > 4 and len(near[0]) > 3 else None
+    return vocabulary.measures[near[0]] if near and len(key) > 3 and key not in _OTHER_MEASURES else None
 
 
 def _put_uom(draft: Draft, amount: Mention, uom: Mention | None, vocabulary: Vocabulary) -> None:
     item = vocabulary.item_key(draft.fields.get("item", ""))
-    if uom and name_key(uom.text) in _CONVERSIONS:
-        name, factor = _CONVERSIONS[name_key(uom.text)]
+    if uom and spelling_key(uom.text) in _CONVERSIONS:
+        name, factor = _CONVERSIONS[spelling_key(uom.text)]
         put(draft, "quantity", tidy(draft.fields["quantity"] * factor), amount, uom)
         put(draft, "uom", name, uom)
-        warn(draft, "tons were taken as metric" if name_key(uom.text) == "ton" else None)
+        warn(draft, "tons were taken as metric" if spelling_key(uom.text) == "ton" else None)
     elif not draft.fields["quantity"] and not (uom and uom.start == amount.end):
         return
     elif uom:

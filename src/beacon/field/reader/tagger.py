@@ -8,10 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beacon.field.reader.features import Encoder
-from beacon.field.reader.labels import ROLES, TOPICS
+from beacon.field.reader.labels import LINES, ROLES, TOPICS
+from beacon.field.reader.layout import line_numbers
 from beacon.field.reader.mentions import Mention, Tagging
-from beacon.field.reader.tokens import Tokens
+from beacon.field.reader.numerals import SCALES
+from beacon.field.reader.tokens import Tokens, word_at
 from beacon.field.reader.vocabulary import CLASSES, Vocabulary
+from beacon.field.reader.words import ONES, TENS
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
@@ -20,6 +23,9 @@ Scores = NDArray[np.float32]
 
 # A topic that the message as a whole shows gets its likeliest token as a cue, even where no token is sure to be one.
 PRESENT = 0.5
+UNLIKELY = 1e-3
+# Two of these never stand side by side with nothing between them.
+_UNBROKEN = np.isin(ROLES, ("freq", "period", "count", "uom", *LINES))
 
 
 class Tagger:
@@ -42,6 +48,7 @@ class Tagger:
 def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Scores) -> Tagging:
     """The mentions that the model's raw outputs give, and how they hang together."""
     roles, begins, scopes, classes, topics = map(_chances, by_token)
+    _follow_lines(tokens, roles)
     present = 1 / (1 + np.exp(-present.clip(-30, 30)))
 
     def mention(start: int, end: int, role: int) -> Mention:
@@ -81,9 +88,35 @@ def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Score
     )
 
 
+def _follow_lines(tokens: Tokens, roles: Scores) -> None:
+    """What the layout says for certain: a line's number is no count, and the letters right after it are that line's."""
+    lettered = [ROLES.index(line) for line in LINES]
+    counting = [ROLES.index(role) for role in ("total", "some", "freq")]
+    numbers, line = line_numbers(tokens), 0
+    is_form = sum(number < 0 for number in numbers) >= 4
+    for index, number in enumerate(numbers):
+        plainly = word_at(tokens, index - 1) == "line" or (is_form and word_at(tokens, index + 1) in ".):/-]=")
+        if number < 0 and plainly:
+            line = -number
+            roles[index, lettered + counting] *= UNLIKELY
+        elif line >= 3 and (chance := roles[index, lettered].sum()) > 0.5:
+            roles[index, lettered] *= UNLIKELY
+            roles[index, lettered[line - 3]] = chance
+        elif not tokens[index].is_mark and tokens[index].word != "is":
+            line = 0
+
+
 def _chances(scores: Scores) -> Scores:
     odds: Scores = np.exp(scores - scores.max(-1, keepdims=True)) + np.float32(1e-9)
     return odds / odds.sum(-1, keepdims=True)  # type: ignore[no-any-return]
+
+
+def _inside_number(tokens: Tokens, index: int, role: str) -> bool:
+    """Whether a token goes on with the number before it: "thirty two", "four hundred", "44.10"."""
+    before, token = tokens[index - 1].word, tokens[index]
+    spelt = before in TENS or (before in ONES and role in ("unit", "callsign"))
+    thousands = role == "amount" and before.isdecimal() and token.is_numeral and len(token.word) == 3
+    return thousands or (spelt and token.word in ONES) or token.word in SCALES or (token.glued and before in ".:")
 
 
 def _spans(tokens: Tokens, roles: Scores, begins: Scores) -> Iterator[tuple[int, int, int]]:
@@ -95,7 +128,9 @@ def _spans(tokens: Tokens, roles: Scores, begins: Scores) -> Iterator[tuple[int,
     for index in range(len(tokens)):
         leader = int(best.argmax())
         continued, opened = best + goes_on[index], best[leader] + opens[index]
-        continues = continued > opened
+        if _UNBROKEN[leader] or (leader and _inside_number(tokens, index, ROLES[leader])):
+            continued[leader] = best[leader]
+        continues = continued >= opened
         continues[0] = False
         scores = np.maximum(continued, opened)
         scores[0] = best[leader]

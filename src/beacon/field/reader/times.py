@@ -86,7 +86,7 @@ def _clock_digits(tokens: Tokens, text: str) -> str:
         return f"{named % 24:02}00"
     stop = next((n for n, word in enumerate(words) if word in MONTHS or word in LETTERS or word == "'"), len(words))
     digits = spoken_digits(tokens[: stop - (words[stop - 1] == "o")])
-    if 0 < len(digits) <= 2:
+    if 0 < len(digits) <= 2 and not MONTHS.keys() & words:
         return digits.zfill(2) + ("30" if words[0] == "half" else "00")
     return digits.zfill(4) if len(digits) == 3 else digits
 

@@ -15,7 +15,8 @@ _CASUALTY = re.compile(
     re.IGNORECASE,
 )
 _DENIAL = re.compile(
-    r"\b(?:no|not|nil|none|nobody|no-?one|negative|zero|0|without|never|if|in case|should|unless|cancel\w*|disregard)\b|n't\b",
+    r"\b(?:no|not|nil|none|nobody|no-?one|negative|zero|0|without|never"
+    r"|if|in case|should|unless|cancel\w*|disregard)\b|n't\b",
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(r"[,.;!?\n]| but ")

@@ -21,7 +21,7 @@ SHORTEST_MISSPELLING = 6
 _PARTS = re.compile(r"[^\W\d_]+|\d+")
 
 
-def name_key(name: str) -> str:
+def spelling_key(name: str) -> str:
     """One spelling for "JP-8" and "jp eight", or "MREs" and "m r e"."""
     words = _PARTS.findall(name.casefold())
     key = "".join(str(NUMBERS.get(word, word)) for word in words if word not in POINTS)
@@ -42,7 +42,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What is known by name. Every mapping is by `name_key`."""
+    """What is known by name. Every mapping is by `spelling_key`."""
 
     items: Mapping[str, Item] = field(default_factory=dict)
     measures: Mapping[str, str] = field(default_factory=dict)
@@ -63,11 +63,11 @@ class Vocabulary:
 
     def with_units(self, names: Iterable[str]) -> Self:
         """The same, knowing these unit names and call signs too."""
-        return replace(self, units=self.units | {key for name in names if (key := name_key(name))})
+        return replace(self, units=self.units | {key for name in names if (key := spelling_key(name))})
 
     def item(self, name: str) -> Item | None:
         """The item of exactly this name, give or take one typing slip in a long word."""
-        key = name_key(name)
+        key = spelling_key(name)
         if key in self.items or len(key) < SHORTEST_MISSPELLING or not key.isalpha():
             return self.items.get(key)
         near = process.extractOne(key, self.items.keys(), scorer=OSA.distance, score_cutoff=1)
@@ -76,7 +76,7 @@ class Vocabulary:
     def item_key(self, item: str) -> str:
         """One key for all the names and spellings of an item."""
         known = self.item(item)
-        return known.key if known else name_key(item)
+        return known.key if known else spelling_key(item)
 
     def supply_class(self, item: str) -> str | None:
         """The class of an item, else that of the last known name in it: "truck tires" are tires."""
@@ -89,7 +89,7 @@ class Vocabulary:
 
     def uom(self, word: str) -> str | None:
         """The unit of measure that a word names."""
-        return self.measures.get(name_key(word))
+        return self.measures.get(spelling_key(word))
 
     def _extended(self, data: dict[str, Any]) -> Self:
         if unknown := data.keys() - {"units", "items", "measures"}:
@@ -98,10 +98,10 @@ class Vocabulary:
         for supply_class, entries in _table(data, "items", CLASSES).items():
             for entry in entries:
                 names = _names(entry if isinstance(entry, list) else [entry], f"items.{supply_class}")
-                keys = [name_key(name) for name in names]
+                keys = [spelling_key(name) for name in names]
                 items |= {key: Item(items[keys[0]].key if keys[0] in items else keys[0], supply_class) for key in keys}
         for uom, entries in _table(data, "measures", UOMS).items():
-            measures |= {name_key(name): uom for name in _names(entries, f"measures.{uom}")}
+            measures |= {spelling_key(name): uom for name in _names(entries, f"measures.{uom}")}
         return replace(self, items=items, measures=measures).with_units(_names(data.get("units", []), "units"))
 
 
@@ -118,6 +118,6 @@ def _table(data: dict[str, Any], name: str, keys: tuple[str, ...]) -> dict[str, 
 
 
 def _names(names: object, where: str) -> list[str]:
-    if not isinstance(names, list) or not all(isinstance(name, str) and name_key(name) for name in names):
+    if not isinstance(names, list) or not all(isinstance(name, str) and spelling_key(name) for name in names):
         raise ValueError(f"{where} must be a list of names, not {names!r}")
     return names

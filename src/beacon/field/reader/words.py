@@ -25,8 +25,8 @@ FILLERS = frozenset({"uh", "uhh", "um", "umm", "er", "erm", "ah", "eh"})
 
 ALPHABET = (
     "alpha/alfa bravo charlie/charley delta echo foxtrot/fox golf/gulf hotel india juliet/juliett/juliette kilo/keelo "
-    "lima/leema mike/mic november oscar papa/poppa quebec romeo sierra/siera tango uniform victor/viktor whiskey/whisky "
-    "xray yankee zulu"
+    "lima/leema mike/mic november oscar papa/poppa quebec romeo sierra/siera tango uniform victor/viktor "
+    "whiskey/whisky xray yankee zulu"
 )
 LETTERS = MappingProxyType({word: chr(code) for word, code in _numbered(ALPHABET, ord("A")).items()})
 
