@@ -31,10 +31,15 @@ def say_json(result: object) -> None:
 
 def say_table(rows: Sequence[Sequence[object]], indent: str = "") -> None:
     """Print rows in aligned columns. Nothing is cut off, so the output also suits a pipe."""
+    for line in table_lines(rows):
+        say(indent + line)
+
+
+def table_lines(rows: Sequence[Sequence[object]]) -> list[str]:
+    """Rows as lines with aligned columns."""
     cells = [["" if cell is None else " ".join(str(cell).split()) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        say(indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in cells]
 
 
 @contextmanager

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from beacon.core.errors import InvalidInput
+from beacon.field.analysis.analyst import Analysis
 from beacon.field.demo.exercise import Exercise
 from beacon.field.demo.stagehand import Stagehand
 from beacon.field.forms import Kind, fill
+from beacon.field.insights.board import Insights
 from beacon.field.intake.desk import Desk, Reply
 from beacon.field.intake.preview import load_vocabulary
 from beacon.field.log import picture
@@ -53,9 +55,12 @@ class Node:
         self.log = Log(self.settings.database, self.settings.home / "keys", self.settings.node_name, mode, clock)
         self.roster = Roster(self.log)
         self.catalogue = Catalogue(self.log, self.roster)
-        self.tools = Toolbox(self.log, self.catalogue, self.roster, self.settings)
+        self.analysis = Analysis(self.log, self.catalogue, self.roster, self.vocabulary, self.settings.zone)
+        self.insights = Insights(self.log, self.catalogue, self.roster, self.analysis, self.settings.zone)
+        self.tools = Toolbox(self.log, self.catalogue, self.roster, self.analysis, self.settings)
         self.desk = Desk(self.log, self.catalogue, self.roster, self.tools, self.settings, self.vocabulary)
         self.services = Services(self.settings.database)
+        self.services.add(self.insights.watch)
         self.exercise = Exercise(self.log, Stagehand(self.desk, self.catalogue, self.roster, self.tools.decisions))
         self.services.add(self.exercise)
         self.desk.finish_stored()
@@ -73,6 +78,7 @@ class Node:
     def close(self) -> None:
         """Stop the background work and close the database."""
         self.services.stop()
+        self.insights.watch.stop()  # A stream starts it in any process.
         self.log.close()
 
     def ask(
@@ -99,19 +105,23 @@ class Node:
 
     def amend(self, uuid: str, fields: Mapping[str, Any], version: int | None = None, by: str | None = None) -> Record:
         """Change a record's fields; `None` clears one. On a confirmed request this is a proposal."""
-        return self.tools.editor.amend(uuid, fields, version, by)
+        return self.analysis.cautions.on(self.tools.editor.amend(uuid, fields, version, by))
 
     def state(self, limit: int = 200, at: datetime | str | None = None) -> State:
         """The picture now, or what this node knew at a past time."""
-        return picture.state(self.log, limit, to_instant(at, self.settings.zone) if at else None)
+        if at:
+            return picture.state(self.log, limit, to_instant(at, self.settings.zone))
+        with self.log.database.read():
+            state = picture.state(self.log, limit)
+            return state.model_copy(update={"pending": self.analysis.cautions.added(state.pending)})
 
     def pending(self) -> list[Record]:
         """Everything that awaits a decision, most urgent first."""
-        return picture.pending(self.log)
+        return self.analysis.cautions.added(picture.pending(self.log))
 
     def record(self, uuid: str) -> RecordDetail:
         """A record with its message, history and printed form."""
-        return detail(self.log, self.catalogue, uuid, self.settings.lettering)
+        return self.analysis.cautions.on(detail(self.log, self.catalogue, uuid, self.settings.lettering))
 
     def enter(
         self,
@@ -124,7 +134,7 @@ class Node:
         """Write a filled-in form, as the five writing tools do."""
         reported_at = to_instant(at, self.settings.zone) if at else self.log.clock()
         provenance = Provenance("form", reported_at, by=by, auto_confirm=self.auto_confirm)
-        return self.tools.recorder.enter(kind, fields, provenance)
+        return self.analysis.cautions.on(self.tools.recorder.enter(kind, fields, provenance))
 
     def request_medevac(self, **fields: Any) -> Record:
         """Write a MEDEVAC request, to be confirmed."""

@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 
 from beacon.core.web import new_app
-from beacon.field.api import demo, health, pages, picture, records, reports, roster
+from beacon.field.api import demo, health, insights, pages, picture, records, reports, roster, routes, supply
 from beacon.field.node import Node
 
 ROUTERS = (
@@ -12,6 +12,9 @@ ROUTERS = (
     records.router,
     picture.router,
     roster.router,
+    supply.router,
+    routes.router,
+    insights.router,
     demo.router,
     pages.router,
 )

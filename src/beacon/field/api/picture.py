@@ -10,10 +10,9 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from beacon.core.server import wakeups
+from beacon.field.api.cards import CardFeed
 from beacon.field.api.context import Limit, ThisNode
-from beacon.field.log import picture
 from beacon.field.log.picture import Changes, State
-from beacon.field.node import Node
 
 router = APIRouter(tags=["picture"])
 
@@ -28,16 +27,15 @@ def get_state(node: ThisNode, limit: Limit = 200, at: datetime | None = None) ->
 async def stream_state(
     request: Request, node: ThisNode, limit: Limit = 200, last_event_id: Annotated[str, Header()] = ""
 ) -> AsyncIterable[ServerSentEvent]:
-    """A `snapshot` event (State), then a `change` event (Changes) as each commits. Resumes from `Last-Event-ID`."""
+    """A `snapshot` event (State), then a `change` event (Changes) as each commits. Resumes from `Last-Event-ID`.
+
+    A pending card comes again whenever its warnings change, under the same `seq` if only the clock has moved.
+    """
     seq = int(last_event_id) if last_event_id.isdecimal() and len(last_event_id) < 19 else None
-    async with aclosing(wakeups(request, node.log.pulse.listen)) as commits:
+    feed = CardFeed(node, limit)
+    async with aclosing(wakeups(request, feed.listen)) as commits:
         async for _ in commits:
-            news = await run_in_threadpool(_news, node, seq, limit)
-            if news.seq != seq or isinstance(news, State):
+            if news := await run_in_threadpool(feed.news, seq):
                 seq = news.seq
                 name = "snapshot" if isinstance(news, State) else "change"
                 yield ServerSentEvent(raw_data=news.model_dump_json(), event=name, id=str(seq))
-
-
-def _news(node: Node, seq: int | None, limit: int) -> State | Changes:
-    return (None if seq is None else picture.changes(node.log, seq)) or node.state(limit)

@@ -38,7 +38,12 @@ def say_card(record: Record, settings: Settings) -> None:
 
 def say_list(records: Sequence[Record], settings: Settings, indent: str = "") -> None:
     """One line for each record."""
-    rows = [
+    say_table(list_rows(records, settings), indent)
+
+
+def list_rows(records: Sequence[Record], settings: Settings) -> list[tuple[object, ...]]:
+    """The cells of each record's line."""
+    return [
         (
             record.short_id,
             f"v{record.version}",
@@ -56,7 +61,6 @@ def say_list(records: Sequence[Record], settings: Settings, indent: str = "") ->
         )
         for record in records
     ]
-    say_table(rows, indent)
 
 
 def _next_step(record: Record) -> str | None:

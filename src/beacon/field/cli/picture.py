@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from beacon.core.console import JsonFlag, say, say_json, say_table
+from beacon.core.console import JsonFlag, say, say_json, say_table, table_lines
 from beacon.core.text import counted
-from beacon.field.cli.cards import say_card, say_list
+from beacon.field.cli.cards import list_rows, say_card, say_list
 from beacon.field.cli.options import DbOption, IdArgument, open_node
 from beacon.field.log.picture import Counts
 from beacon.field.times import shown
@@ -20,7 +20,8 @@ def pending(db: DbOption = None, as_json: JsonFlag = False) -> None:
         records, unread = node.pending(), node.catalogue.inbox(limit=0).count
     if as_json:
         return say_json(records)
-    say_list(records, node.settings)
+    for line, record in zip(table_lines(list_rows(records, node.settings)), records, strict=True):
+        say("\n".join([line, *(f"          ! {warning}" for warning in record.latest.warnings)]))
     say("See one with: beacon show ID" if records else "Nothing awaits a decision.")
     if unread:
         say(f"The inbox holds {counted(unread, 'message')}: beacon inbox")

@@ -162,7 +162,7 @@ class Desk:
     def reply(self, report: Report) -> Reply:
         """The reply to a message that has been read, from how its records stand now."""
         with self._log.database.read():
-            records = self._catalogue.records([*report.created, *report.changed])
+            records = self._tools.cautions.added(self._catalogue.records([*report.created, *report.changed]))
             doubts = report.doubts if report.state == "inbox" else []
             candidates = self._catalogue.records(uuid for doubt in doubts for uuid in doubt.candidates)
             answers = [self._tools.questions.answer(salvage(asked.kind, asked.fields)[0]) for asked in report.questions]

@@ -72,7 +72,8 @@ def _summary(payload: Payload | None) -> str | None:
         case Amended(cancels=True):
             return "cancellation proposed"
         case Amended():
-            values = (f"{words(name)} {value}" for name, value in payload.fields.items() if value is not None)
+            plain = {name: value for name, value in payload.fields.items() if not isinstance(value, dict | None)}
+            values = (f"{words(name)} {value}" for name, value in plain.items())
             return phrase("amended", ", ".join(values), separator=": ")
         case Decided():
             verdict = phrase(

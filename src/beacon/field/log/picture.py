@@ -87,10 +87,10 @@ def state(log: Log, limit: int = 200, at: datetime | None = None) -> State:
         return State(**boards, pending=awaiting, counts=counts, seq=seq, exercise=log.exercise)
 
 
-def pending(log: Log) -> list[Record]:
-    """Everything that awaits a decision, most urgent first."""
+def pending(log: Log, limit: int = -1) -> list[Record]:
+    """What awaits a decision, most urgent first."""
     with log.database.read() as db:
-        return _awaiting(db, _NOW, limit=-1)
+        return _awaiting(db, _NOW, limit)
 
 
 def changes(log: Log, after: int) -> Changes | None:

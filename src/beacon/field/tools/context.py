@@ -2,7 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from beacon.field.forms import Fields, Fires, Form, Located, Timed
+from beacon.field.analysis.routes.planner import Planner
+from beacon.field.forms import Fields, Fires, Form, Located, Reroute, Timed
 from beacon.field.grids import Grid, complete_grid, parse_grid
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.records import LIVE
@@ -16,13 +17,16 @@ POSITION_KEEPS = timedelta(days=3)
 class Context:
     """Adds only what follows from stored facts, and marks it."""
 
-    def __init__(self, catalogue: Catalogue, roster: Roster, settings: Settings) -> None:
+    def __init__(self, catalogue: Catalogue, roster: Roster, planner: Planner, settings: Settings) -> None:
         self._catalogue = catalogue
         self._roster = roster
+        self._planner = planner
         self._settings = settings
 
-    def complete(self, form: Form, reported_at: datetime, sender: str | None = None) -> Fields:
-        """The form's fields, with what context adds."""
+    def complete(
+        self, form: Form, reported_at: datetime, sender: str | None = None, before: Fields | None = None
+    ) -> Fields:
+        """The form's fields, with what context adds. `before` holds those of a record that is being edited."""
         fields = form.stated()
         if unit := form.unit or sender:
             fields["unit"] = self._roster.current().name(unit)
@@ -34,7 +38,7 @@ class Context:
             instant = stated_instant(form.time, reported_at, zone, form.time_zone, form.day, form.month, form.year)
             if instant and instant.year >= 1000:
                 fields["occurred_at"] = instant.isoformat().replace("+00:00", "Z")
-        return fields
+        return self._routed(form, fields, reported_at, before or {}) if isinstance(form, Reroute) else fields
 
     def last_position(self, unit: str, at: datetime) -> Grid | None:
         """Where the unit last said it was, else the last grid of anything else that it reported."""
@@ -46,6 +50,24 @@ class Context:
             (record for record in located if record.fields.get("type") == "position"), next(iter(located), None)
         )
         return parse_grid(best.fields["grid"]) if best else None
+
+    def _routed(self, form: Reroute, fields: Fields, at: datetime, before: Fields) -> Fields:
+        """A recommendation is never taken from outside. Clearing it has it worked out again."""
+        own = {name: value for name, value in fields.items() if name not in ("from_source", "recommendation")}
+        if "from_source" in before and own.get("from") == before.get("from"):
+            if own.get("unit") == before.get("unit"):
+                own["from_source"] = before["from_source"]
+            else:
+                del own["from"]
+        if "from" not in own and "unit" in own and (position := self.last_position(own["unit"], at)):
+            own |= {"from": position.text, "from_source": f"the last position of {own['unit']}"[:200]}
+        if "from" not in own or "to" not in own:
+            return own
+        unchanged = all(own.get(name) == before.get(name) for name in ("from", "to", "avoid"))
+        if unchanged and form.recommendation and "recommendation" in before:
+            return own | {"recommendation": before["recommendation"]}
+        plan = self._planner.recommend(own["from"], own["to"], form.avoided())
+        return own | {"recommendation": plan.model_dump(mode="json")}
 
     def _completed_grid(self, partial: str, unit: str | None, at: datetime) -> Fields:
         area = self._settings.area

@@ -87,4 +87,4 @@ class Editor:
         outdated = {other for name in new for other in _OUTDATES.get(name, ())}
         kept = {name: value for name, value in before.items() if name not in outdated}
         form = fill(record.kind, {name: value for name, value in (kept | new).items() if value is not None})
-        return self._context.complete(form, record.reported_at)
+        return self._context.complete(form, record.reported_at, before=before)

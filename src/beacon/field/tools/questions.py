@@ -4,6 +4,8 @@ from itertools import islice
 from typing import Literal, cast
 
 from beacon.core.text import counted
+from beacon.field.analysis.supply import forecast
+from beacon.field.analysis.supply.books import Books
 from beacon.field.forms import Fields, Forecast, Form, Kind, Query
 from beacon.field.forms.base import phrase, words
 from beacon.field.log import picture
@@ -35,15 +37,17 @@ class Answer(View):
     question: Fields
     text: str
     records: list[Record] = []
+    forecasts: list[forecast.Forecast] = []
 
 
 class Questions:
     """Answers from the log, by code."""
 
-    def __init__(self, log: Log, catalogue: Catalogue, roster: Roster, settings: Settings) -> None:
+    def __init__(self, log: Log, catalogue: Catalogue, roster: Roster, supply: Books, settings: Settings) -> None:
         self._log = log
         self._catalogue = catalogue
         self._roster = roster
+        self._supply = supply
         self._settings = settings
 
     def answer(self, question: Form) -> Answer:
@@ -54,7 +58,13 @@ class Questions:
 
     def forecast_burndown(self, question: Forecast) -> Answer:
         """How long a supply will last."""
-        return Answer(kind="forecast", question=question.stated(), text="This release cannot forecast supply.")
+        # A question's class is derived from its item, and must not hide an item that reports put in another.
+        supply_class = None if question.item else question.supply_class
+        found = self._supply.forecasts(question.unit, supply_class, question.item)
+        what = question.item or (supply_class and f"class {supply_class}") or "supply"
+        nothing = phrase(f"No forecast: no {what} has been reported", question.unit and f"for {question.unit}") + "."
+        text = forecast.spoken(found, self._settings.zone) or nothing
+        return Answer(kind="forecast", question=question.stated(), text=text, forecasts=found[:MAX_RECORDS])
 
     def query_state(self, question: Query) -> Answer:
         """The latest records on a subject, for one unit or all."""

@@ -1,5 +1,6 @@
 """All that can be done to records, put together."""
 
+from beacon.field.analysis.analyst import Analysis
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.roster import Roster
 from beacon.field.log.store import Log
@@ -14,9 +15,10 @@ from beacon.field.tools.recorder import Recorder
 class Toolbox:
     """One node's tools."""
 
-    def __init__(self, log: Log, catalogue: Catalogue, roster: Roster, settings: Settings) -> None:
-        self.context = Context(catalogue, roster, settings)
+    def __init__(self, log: Log, catalogue: Catalogue, roster: Roster, analysis: Analysis, settings: Settings) -> None:
+        self.context = Context(catalogue, roster, analysis.planner, settings)
+        self.cautions = analysis.cautions
         self.decisions = Decisions(log, catalogue)
         self.editor = Editor(log, catalogue, self.context)
         self.recorder = Recorder(log, catalogue, self.context, self.decisions)
-        self.questions = Questions(log, catalogue, roster, settings)
+        self.questions = Questions(log, catalogue, roster, analysis.supply, settings)
