@@ -1,0 +1,1 @@
+"""Logs and sheets in; records and the shift handover out."""
