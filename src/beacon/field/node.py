@@ -9,6 +9,7 @@ from beacon.core.errors import InvalidInput
 from beacon.field.analysis.analyst import Analysis
 from beacon.field.demo.exercise import Exercise
 from beacon.field.demo.stagehand import Stagehand
+from beacon.field.files.importer import Importer
 from beacon.field.forms import Kind, fill
 from beacon.field.insights.board import Insights
 from beacon.field.intake.desk import Desk, Reply
@@ -59,6 +60,9 @@ class Node:
         self.insights = Insights(self.log, self.catalogue, self.roster, self.analysis, self.settings.zone)
         self.tools = Toolbox(self.log, self.catalogue, self.roster, self.analysis, self.settings)
         self.desk = Desk(self.log, self.catalogue, self.roster, self.tools, self.settings, self.vocabulary)
+        self.importer = Importer(
+            self.log, self.catalogue, self.roster, self.tools, self.desk, self.settings, self.vocabulary
+        )
         self.services = Services(self.settings.database)
         self.services.add(self.insights.watch)
         self.exercise = Exercise(self.log, Stagehand(self.desk, self.catalogue, self.roster, self.tools.decisions))

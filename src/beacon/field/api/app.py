@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 
 from beacon.core.web import new_app
-from beacon.field.api import demo, health, insights, pages, picture, records, reports, roster, routes, supply
+from beacon.field.api import demo, files, health, insights, pages, picture, records, reports, roster, routes, supply
 from beacon.field.node import Node
 
 ROUTERS = (
@@ -16,6 +16,7 @@ ROUTERS = (
     routes.router,
     insights.router,
     demo.router,
+    files.router,
     pages.router,
 )
 

@@ -130,6 +130,10 @@ class Catalogue:
             report for report in self._reports("FROM reports WHERE client_id = ?", client_id) if report.sender == sender
         ]
 
+    def reports_of_batch(self, batch: str) -> list[Report]:
+        """The messages that came in one import."""
+        return self._reports("FROM reports WHERE client_id IS NOT NULL AND json_extract(json, '$.batch') = ?", batch)
+
     def in_doubt(self, since: datetime) -> list[Report]:
         """The messages, newest first, that hold a change whose request is not known yet."""
         return self._reports(
