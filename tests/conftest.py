@@ -26,7 +26,7 @@ def pytest_runtest_makereport(item):
 def home(tmp_path, monkeypatch):
     """Every test has a home of its own, and none of the developer's settings."""
     for name in list(os.environ):
-        if name.startswith(("BEACON_", "AIP_")) and name != "BEACON_E2E":
+        if name.startswith(("BEACON_", "AIP_", "OPENAI_", "ANTHROPIC_")) and name != "BEACON_E2E":
             monkeypatch.delenv(name)
     monkeypatch.setenv("BEACON_HOME", str(tmp_path / "home"))
     return tmp_path / "home"

@@ -7,13 +7,14 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import Field, field_validator
 
-from beacon.core.settings import AppSettings
+from beacon.core.models.settings import ModelSettings
 from beacon.field.grids import parse_grid
 
 Lettering = Literal["us", "nato"]
+Engine = Literal["builtin", "model", "auto"]
 
 
-class Settings(AppSettings):
+class Settings(ModelSettings):
     """Each is also a `BEACON_*` variable and a key in `beacon.toml`."""
 
     db_path: Path | None = None
@@ -30,6 +31,19 @@ class Settings(AppSettings):
     """What a bare letter on a 9-line means: `us`, or `nato` (line 3: A urgent, B priority, C routine)."""
     vocabulary: Path | None = None
     """A TOML file of the unit's own call signs and items. Default: `vocabulary.toml` in the home folder, if there."""
+    engine: Engine | None = None
+    """What reads messages. Default: `auto` if a model is set, else `builtin`."""
+    agent_timeout_s: float = Field(90, ge=0, allow_inf_nan=False)
+    """The most that one message waits for the model; 0 is no limit."""
+    defer_agent: bool = False
+    """Prepare the model on first use, not when the server starts."""
+    model_insights: bool = True
+    """Let the model remark on each burst of new records, unless the engine is `builtin`."""
+
+    @property
+    def chosen_engine(self) -> Engine:
+        """The engine that is in use."""
+        return self.engine or ("auto" if self.names_a_model else "builtin")
 
     @property
     def database(self) -> Path:
