@@ -6,13 +6,15 @@ from itertools import chain, islice
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, UploadFile
-from fastapi.responses import StreamingResponse
+from fastapi.responses import HTMLResponse, PlainTextResponse, Response, StreamingResponse
 
 from beacon.field.api.context import Operator, ThisNode
 from beacon.field.files.contents import MAX_FILE_BYTES, ImportOptions
 from beacon.field.files.export import BYTE_ORDER_MARK, MEDIA_TYPES, Format, export
+from beacon.field.files.handover import DEFAULT_HOURS, MAX_HOURS
 from beacon.field.files.importer import ImportResult, Retraction
 from beacon.field.files.imports import Import
+from beacon.field.files.printing import as_html, as_text
 from beacon.field.forms import Kind
 from beacon.field.log.records import Status
 from beacon.field.times import to_instant
@@ -78,6 +80,17 @@ def export_records(
         media_type=MEDIA_TYPES[format],
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )
+
+
+@router.get("/handover", response_class=HTMLResponse)
+def get_handover(
+    node: ThisNode,
+    format: Literal["html", "text"] = "html",
+    hours: Annotated[float, Query(ge=0, le=MAX_HOURS, description="The length of the shift.")] = DEFAULT_HOURS,
+) -> Response:
+    """The shift-handover summary, to print."""
+    handover = node.handovers.summary(hours)
+    return HTMLResponse(as_html(handover)) if format == "html" else PlainTextResponse(as_text(handover))
 
 
 def _in_chunks(pieces: Iterable[str]) -> Iterator[str]:

@@ -216,7 +216,7 @@ class Exercise:
     def _open(self, now: datetime, speed: float) -> _Progress:
         progress = _Progress(state="stopped", speed=speed, start=now - self.script.opens_at, played=timedelta())
         self._clock.set(progress.start)
-        self._stagehand.set_scene(self.script)
+        self._stagehand.set_scene(self.script, replace_roads=self._log.mode == "demo")
         self._play_to(progress, self.script.opens_at)
         return progress
 

@@ -42,7 +42,7 @@ messages:
     text: Bravo Co has 900 gal of diesel, 620 gal of water and 9,000 rounds of 5.56 on hand.
   - at: "01:00"
     sender: Cobra 6
-    text: "Charlie Co on hand: diesel 760 gal, water 480 gal, 7.62 6,400 rds, batteries 90"
+    text: "Charlie Co on hand: 90 batteries, diesel 760 gal, water 480 gal, 7.62 6,400 rds"
   - at: "01:10"
     sender: Mercy 2
     text: Hello, Highfold Clinic here. We have 2,400 litres of water and 120 IV bags left.
@@ -77,10 +77,10 @@ messages:
     text: Bravo Co is down to 660 gal of diesel and 540 gal of water.
   - at: "05:50"
     sender: Anvil 6
-    text: Alpha Co used 130 gal of diesel in the last 5 hours, 1,270 gal left.
+    text: Alpha Co used 90 gal of diesel in the last 5 hours, 1,310 gal left.
   - at: "06:10"
     sender: Mercy 2
-    text: More families have come in. We have 1,850 litres of water left and 96 IV bags left.
+    text: More families have come in. We have 1,850 litres of water left and 108 IV bags left.
   - at: "06:40"
     sender: Kestrel 1
     text: Kestrel 1 observes 6 armed men with two pickups at 38SMB 3120 6010, moving north.
@@ -98,7 +98,7 @@ messages:
     text: Engineer Troop now at 38SMB 1960 5850.
   - at: "09:10"
     sender: Badger 1
-    text: Engineer Troop has 1,700 sandbags and 470 gal of diesel remaining.
+    text: Engineer Troop has 2,400 sandbags and 560 gal of diesel remaining.
   - at: "09:35"
     sender: Mercy 2
     text: >-
@@ -107,21 +107,21 @@ messages:
     then: {"09:42": confirmed, "10:50": dispatched, "11:45": picked_up, "12:35": delivered}
   - at: "10:05"
     sender: Cobra 6
-    text: "Charlie Co on hand: diesel 610 gal, water 330 gal, 7.62 6,250 rds, batteries 58"
+    text: "Charlie Co on hand: 72 batteries, diesel 670 gal, water 410 gal, 7.62 6,250 rds"
   - at: "10:20"
     sender: Anvil 6
     text: |-
       LOGSTAT Alpha Co, on hand:
-      diesel 1,150 gal
+      diesel 1,230 gal
       water 760 gal
       138 batteries
       5.56 11,800 rounds
   - at: "10:35"
     sender: Mule 3
-    text: mule 3 now at 38SMB 2450 6020, we have 1850 gal diesel and 260 gal water left
+    text: mule 3 now at 38SMB 2450 6020, we have 1950 gal diesel and 260 gal water left
   - at: "10:50"
     sender: Mercy 2
-    text: Highfold Clinic has 1,250 litres of water and 70 IV bags left.
+    text: Highfold Clinic has 1,250 litres of water and 95 IV bags left.
   - at: "11:00"
     sender: Kestrel 1
     text: Kestrel 1, my location is 38SMB 2990 6010.
@@ -198,7 +198,7 @@ messages:
     then: {"15:40": dispatched, "16:00": picked_up, "16:15": delivered}
   - at: "15:45"
     sender: Mercy 2
-    text: Only 600 litres of water left now, and 41 IV bags left.
+    text: Only 600 litres of water left now, and 74 IV bags left.
   - at: "16:20"
     sender: Anvil 6
     text: Alpha Co, incoming mortar fire at 38SMB 2530 6130, no casualties.
@@ -221,7 +221,7 @@ messages:
     text: Bravo Co received 500 gal of diesel.
   - at: "18:45"
     sender: Badger 1
-    text: Engineer Troop has 400 sandbags and 290 gal of diesel remaining. Request 2,000 sandbags.
+    text: Engineer Troop has 500 sandbags and 410 gal of diesel remaining. Request 2,000 sandbags.
   - at: "19:15"
     sender: Mule 3
     text: mule 3 now at 38SMB 3300 6590
@@ -233,7 +233,7 @@ messages:
     text: Route Heather is open at 38SMB 3000 6460.
   - at: "20:45"
     sender: Cobra 6
-    text: "Charlie Co on hand: diesel 430 gal, water 160 gal, batteries 22"
+    text: "Charlie Co on hand: 38 batteries, diesel 560 gal, water 320 gal"
   - at: "21:15"
     sender: Viper 6
     text: Bravo Co received 300 gal of diesel.
@@ -242,10 +242,10 @@ messages:
     text: Mule 3 requests a route from Highfold to Camp Larch.
   - at: "22:30"
     sender: Anvil 6
-    text: Alpha Co has 840 gal of diesel and 580 gal of water on hand.
+    text: Alpha Co has 990 gal of diesel and 580 gal of water on hand.
   - at: "23:10"
     sender: Mercy 2
-    text: Highfold Clinic has 2,700 litres of water and 205 IV bags on hand.
+    text: Highfold Clinic has 2,700 litres of water and 250 IV bags on hand.
   - at: "23:45"
     sender: Viper 6
     text: Bravo Co has 610 gal of diesel and 290 gal of water on hand. Nothing further to report.

@@ -1,5 +1,6 @@
 """Carrying out the script's cues with the tools that an operator has."""
 
+from beacon.field.analysis.routes.roads import Roads
 from beacon.field.demo.script import Cue, Script
 from beacon.field.intake.desk import Desk, Reply
 from beacon.field.log.catalogue import Catalogue
@@ -14,14 +15,19 @@ _ON_THE_WAY = ("requested", "dispatched", "picked_up", "delivered")
 class Stagehand:
     """Does what a cue says, unless a person has already done otherwise."""
 
-    def __init__(self, desk: Desk, catalogue: Catalogue, roster: Roster, decisions: Decisions) -> None:
+    def __init__(
+        self, desk: Desk, catalogue: Catalogue, roster: Roster, decisions: Decisions, roads: Roads | None = None
+    ) -> None:
         self._desk = desk
         self._catalogue = catalogue
         self._roster = roster
         self._decisions = decisions
+        self._roads = roads
 
-    def set_scene(self, script: Script) -> None:
-        """Put the script's units on the roster, beside any that are there."""
+    def set_scene(self, script: Script, replace_roads: bool) -> None:
+        """Load the script's roads, and put its units on the roster beside any that are there."""
+        if self._roads and (replace_roads or not self._roads.status().loaded):
+            self._roads.import_geojson(script.roads(), f"{script.title} (fictional)")
         known = self._roster.current()
         for name, aliases in script.roster.items():
             if not any(map(known.find, (name, *aliases))):

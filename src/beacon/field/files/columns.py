@@ -81,7 +81,7 @@ class Column:
 
 def words_of(name: str) -> str:
     """A name in lower case, with single spaces for its punctuation and for the humps of `OnHand`."""
-    name = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", name).casefold()
+    name = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).casefold()
     name = re.sub(r"/ ?(?=(day|hour|hr|week)\b)|(?<=\w\w)/(?=h\b)", " per ", name).replace("%", " % ")
     return " ".join(re.findall(r"\d+\.\d+\w*|[^\W_]+|%", name))
 

@@ -23,7 +23,8 @@ BYTE_ORDER_MARK = "\ufeff"
 
 _LEADING = ("reported_at", "event_uuid", "kind", "status", "unit", "summary")
 _TRAILING = ("stage", "due_at", "missing", "warnings", "decided_by", "decided_at", "sender", "engine", "report_uuid")
-_IN_OCCURRED_AT = ("time_zone", "day", "month", "year")
+# `occurred_at` holds the first four, and `summary` the gist of a recommendation, whose geometry would overflow a cell.
+_LEFT_OUT = ("time_zone", "day", "month", "year", "recommendation")
 _RENAMED = {"status": "colour"}
 # A spreadsheet set to split at semicolons or tabs starts a new cell there, quoted or not.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])|^(?=[\t\r])")
@@ -50,7 +51,7 @@ def export(
 
 def _csv(records: Iterable[Record], kinds: Iterable[str], marks: Mapping[str, bool]) -> Iterator[str]:
     names = (field.alias or name for kind in kinds for name, field in FORMS[kind].model_fields.items())
-    fields = (_RENAMED.get(name, name) for name in names if name not in _IN_OCCURRED_AT)
+    fields = (_RENAMED.get(name, name) for name in names if name not in _LEFT_OUT)
     columns = list(dict.fromkeys([*_LEADING, *fields, *_TRAILING, *marks]))
     yield _csv_line(columns)
     for record in records:

@@ -62,7 +62,7 @@ def header_at(rows: Sequence[Row], index: int, vocabulary: Vocabulary) -> Header
     if not _could_be_names(row, vocabulary):
         return None
     candidates = [_header(None, row, vocabulary)]
-    if index and _names_groups(rows[index - 1]):
+    if index and _names_groups(rows[index - 1], vocabulary):
         candidates.insert(0, _header(rows[index - 1], row, vocabulary))
     if index + 1 < len(rows) and _continues(row, rows[index + 1], vocabulary):
         candidates.insert(0, replace(_header(row, rows[index + 1], vocabulary), height=2))
@@ -72,9 +72,14 @@ def header_at(rows: Sequence[Row], index: int, vocabulary: Vocabulary) -> Header
 
 def _could_be_names(row: Row, vocabulary: Vocabulary) -> bool:
     texts = row.texts()
-    if len(texts) < 2 or any(_FIGURE.fullmatch(text) and not vocabulary.item(text) for text in texts):
+    if len(texts) < 2 or _has_figures(texts, vocabulary):
         return False
     return any((column := column_named(text, vocabulary)) and not _is_bare_item(column) for text in texts)
+
+
+def _has_figures(texts: list[str], vocabulary: Vocabulary) -> bool:
+    """A calibre such as 5.56 is a name."""
+    return any(_FIGURE.fullmatch(text) and not ("." in text and vocabulary.item(text)) for text in texts)
 
 
 def _is_bare_item(column: Column) -> bool:
@@ -82,9 +87,10 @@ def _is_bare_item(column: Column) -> bool:
     return column.role == "quantity" and bool(column.item or column.supply_class)
 
 
-def _names_groups(row: Row) -> bool:
+def _names_groups(row: Row, vocabulary: Vocabulary) -> bool:
     """A title stands alone at the left; the names of groups do not."""
-    return len(row.texts()) > 1 or says_nothing(row.cell(0))
+    texts = row.texts()
+    return not _has_figures(texts, vocabulary) and (len(texts) > 1 or says_nothing(row.cell(0)))
 
 
 def _continues(upper: Row, lower: Row, vocabulary: Vocabulary) -> bool:
@@ -117,7 +123,9 @@ def _header(upper: Row | None, lower: Row, vocabulary: Vocabulary) -> Header:
     columns, ignored, names = [], [], _names(upper, lower)
     for index, (above, group, own) in enumerate(names):
         whole = f"{group} {own}".strip() if own else above
-        column = column_named(whole, vocabulary) or column_named(own, vocabulary)
+        column = column_named(own, vocabulary)
+        if column is None or column.is_amount:
+            column = column_named(whole, vocabulary) or column
         if column and not (column.is_amount and _NOT_TODAYS.search(group)):
             columns.append(replace(column, index=index))
         elif whole:

@@ -62,9 +62,23 @@ def _lines(text: str, job: Job) -> list[Line]:
             lines.append(Line(number, raw.strip(), rest, stamp, sender, raw[0].isspace(), after_blank))
         after_blank = False
     job.check()
+    lines = _without_false_stamps(lines, job)
     stamped = [line for line in lines if line.stamp and line.text and not _NOTICE.match(line.text)]
     named = sum(bool(line.sender or split_sender(line.text, job, any_name=True)[0]) for line in stamped)
     return [line if line.sender else _with_sender(line, named >= 0.7 * len(stamped), job) for line in lines]
+
+
+def _without_false_stamps(lines: list[Line], job: Job) -> list[Line]:
+    """Where messages are stamped with their dates, "0900 convoy leaves" is a line within one."""
+    dated = [line.stamp.has_day for line in lines if line.stamp and line.text]
+    if sum(dated) <= len(dated) / 2:
+        return lines
+    return [
+        replace(line, stamp=None, sender=None, text=line.whole)
+        if line.stamp and not (line.stamp.has_day or split_sender(line.text, job, any_name=False)[0])
+        else line
+        for line in lines
+    ]
 
 
 def _with_sender(line: Line, names_are_usual: bool, job: Job) -> Line:

@@ -13,7 +13,7 @@ from beacon.field.files.columns import Role
 from beacon.field.files.contents import Contents, Entry, FilledForm, Job, Message, Unreadable, quoted
 from beacon.field.files.logstat import Labels, forms_in
 from beacon.field.files.sections import Section, sections
-from beacon.field.files.stamps import Stamp, whole_stamp
+from beacon.field.files.stamps import whole_stamp
 from beacon.field.files.tables import DITTO, Row, Table, says_nothing
 from beacon.field.files.timeline import Mark, place
 
@@ -29,17 +29,18 @@ def read_sheets(tables: list[Table], job: Job) -> Contents:
     marks: list[Mark] = []
     entries: list[Entry] = []
     for section in found:
-        for row, labels, warnings in _labelled(section, job):
+        for row, labels, gaps in _labelled(section, job):
             with job.at(row.where):
                 _require_alignment(row, section)
-                stamp, unit = _stamp(labels, section, job), _unit(labels, section, job)
+                mark, unit = _mark(row, labels, "date" in gaps, section, job), _unit(labels, section, job)
                 if section.header.of_messages:
                     entries.append(Message.checked(row.where, str(labels.get("text", "")), unit))
-                    marks.append(Mark(row.where, stamp, section.date))
+                    marks.append(mark)
                     continue
+                warnings = tuple(f"the sheet left the {role} empty, so it is that of the row above" for role in gaps)
                 for form in forms_in(row, section.header, labels, unit, amounts, job):
                     entries.append(FilledForm(row.where, form, warnings))
-                    marks.append(Mark(row.where, stamp, section.date, (form.unit, form.supply(), form.measure)))
+                    marks.append(replace(mark, series=(form.unit, form.supply(), form.measure)))
             job.limit(len(marks), "entries")
     return list(zip(place(marks, job), entries, strict=True))
 
@@ -66,8 +67,8 @@ def _sections(tables: list[Table], job: Job) -> list[Section]:
     return found
 
 
-def _labelled(section: Section, job: Job) -> Iterator[tuple[Row, Labels, tuple[str, ...]]]:
-    """Each row with its labels, and a warning for each that it only has from the row above."""
+def _labelled(section: Section, job: Job) -> Iterator[tuple[Row, Labels, list[Role]]]:
+    """Each row with its labels, and which of them it only has from the row above."""
     columns = [column for column in section.header.columns if not column.is_amount]
     # Merged cells leave such a column when saved as CSV. Where a value is written twice running, a gap is a gap.
     written_once = {
@@ -80,14 +81,20 @@ def _labelled(section: Section, job: Job) -> Iterator[tuple[Row, Labels, tuple[s
     for row in section.rows:
         cells = {column.role: row.cell(column.index) for column in columns}
         labels = {role: above.get(role, "") if cell == DITTO else cell for role, cell in cells.items()}
-        stands_alone = any(labels.get(role) for role in ("unit", "item", "class", "text"))
-        gaps = [role for role in _GROUPED if role in written_once and labels[role] == "" and role in above]
-        gaps = [role for role in gaps if stands_alone and not (role == "unit" and job.options.unit)]
+        gaps = [role for role in _inheritable(labels, job) if role in written_once and role in above]
         for role in gaps:
             labels[role] = above[role]
             job.note(f"An empty {role} is taken from the row above", row.where)
         above = {role: cell for role, cell in labels.items() if not says_nothing(cell)}
-        yield row, above, tuple(f"the sheet left the {role} empty, so it is that of the row above" for role in gaps)
+        yield row, above, gaps
+
+
+def _inheritable(labels: Labels, job: Job) -> list[Role]:
+    """The empty labels that the row above could supply. A row that names nothing may be one of totals."""
+    if not any(labels.get(role) for role in ("unit", "item", "class", "text")):
+        return []
+    barred = {"unit": job.options.unit, "item": labels.get("class"), "time": labels.get("date")}
+    return [role for role in _GROUPED if labels.get(role) == "" and not barred.get(role)]
 
 
 def _require_alignment(row: Row, section: Section) -> None:
@@ -107,12 +114,16 @@ def _unit(labels: Labels, section: Section, job: Job) -> str | None:
     return named or section.unit or job.options.unit
 
 
-def _stamp(labels: Labels, section: Section, job: Job) -> Stamp | None:
+def _mark(row: Row, labels: Labels, date_from_above: bool, section: Section, job: Job) -> Mark:
+    """The date and the time may stand in one column or two. Below a date written once, the times can pass midnight."""
     columns = [column for column in section.header.columns if column.role in ("date", "time")]
     stamps = [whole_stamp(labels[column.role], job.zone) for column in columns if column.role in labels]
-    day = next((stamp for stamp in stamps if stamp.has_day), None)
-    time = min((stamp for stamp in stamps if stamp.clock is not None), key=lambda stamp: stamp.has_day, default=None)
-    stamp = day.at(time) if day and time and time is not day else day or time
-    if stamp is None and columns and not (section.date or job.options.date) and section.is_timed:
+    if any(column.utc for column in columns):
+        stamps = [replace(stamp, zone=stamp.zone or UTC) for stamp in stamps]
+    if not stamps and section.is_timed and not (section.date or job.options.date):
         raise Unreadable("it has no time, though other rows do: fill it in, or give --date")
-    return replace(stamp, zone=UTC) if stamp and not stamp.zone and any(c.utc for c in columns) else stamp
+    day = next((stamp for stamp in stamps if stamp.has_day), None)
+    time = next((stamp for stamp in stamps if not stamp.has_day), None)
+    if day and time:
+        return Mark(row.where, time if date_from_above else day.at(time), heading=day)
+    return Mark(row.where, max(stamps, key=lambda stamp: stamp.clock is not None, default=None), section.date)

@@ -100,6 +100,7 @@ def whole_stamp(value: str | float, zone: tzinfo) -> Stamp:
     text = " ".join(str(value).split())
     if re.fullmatch(r"\d+([.,]\d+)?", text) and (stamp := _from_number(text, exact=not isinstance(value, str))):
         return stamp
+    text = re.sub(r"(?<![^ ])([01]\d|2[0-3])\.([0-5]\d)$", r"\1:\2", text)
     found = leading_stamp(text)
     if found and not (rest := text[found[1] :].strip(" .")):
         return found[0]

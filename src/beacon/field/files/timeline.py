@@ -105,7 +105,7 @@ class _Timeline:
         if base is None:
             return _Placed(self._today, stamp.clock if stamp else None, stamp or Stamp(), dated=False)
         if mark.heading:
-            self._job.note(f"The date is taken from a heading, {quoted(base.text)}")
+            self._job.note(f"The date is taken from above, {quoted(base.text)}")
         return _Placed(self._day(base, self._today), (stamp or base).clock, stamp or base, dated=True)
 
     def _day(self, stamp: Stamp, latest: date) -> date:

@@ -16,6 +16,7 @@ from beacon.field.files.contents import Job
 from beacon.field.files.tables import DITTO, MAX_COLUMNS, MAX_ROWS, Cell, Row, Table, text_cell
 
 MAX_UNPACKED_BYTES = 64 << 20
+GRID_ROWS = 1 << 20
 MAX_MERGED_CELLS = 500_000
 UNCALCULATED = "#formula never calculated"
 
@@ -45,7 +46,7 @@ def _tables(workbook: Any, job: Job) -> list[Table]:
         if sheet.sheet_state != "visible":
             job.note("Hidden sheets are passed over", repr(sheet.title))
     sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-    tables, count = [], 0
+    tables = []
     for sheet in sheets:
         with sheet._get_source() as source:  # The streaming reader offers no other way to merged cells.
             unseen = _unseen_cells(source, job)
@@ -58,8 +59,7 @@ def _tables(workbook: Any, job: Job) -> list[Table]:
             row = Row(f"sheet {sheet.title!r}, row {number}" if len(sheets) > 1 else f"row {number}", values)
             if row.texts():
                 rows.append(row)
-            count += bool(cells)
-            job.limit(max(count, number // 11), "rows", MAX_ROWS)
+            job.limit(len(rows), "rows", MAX_ROWS)
         tables.append(Table(rows, sheet.title))
     return tables
 
@@ -78,6 +78,7 @@ def _unseen_cells(source: IO[bytes], job: Job) -> dict[tuple[int, int], str]:
                 job.limit(len(cells) + bottom - top, "merged cells", MAX_MERGED_CELLS)
                 cells.update({(row, column): DITTO for row in range(top + 1, bottom + 1)})
         elif tag == "row":
+            job.limit(int(element.get("r", 0)), "rows", GRID_ROWS)
             element.clear()
     return cells
 
