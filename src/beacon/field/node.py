@@ -9,6 +9,7 @@ from beacon.core.errors import InvalidInput
 from beacon.field.analysis.analyst import Analysis
 from beacon.field.demo.exercise import Exercise
 from beacon.field.demo.stagehand import Stagehand
+from beacon.field.files.handover import Handovers
 from beacon.field.files.importer import Importer
 from beacon.field.forms import Kind, fill
 from beacon.field.insights.board import Insights
@@ -63,9 +64,13 @@ class Node:
         self.importer = Importer(
             self.log, self.catalogue, self.roster, self.tools, self.desk, self.settings, self.vocabulary
         )
+        self.handovers = Handovers(
+            self.log, self.catalogue, self.roster, self.analysis, self.insights, self.settings.zone
+        )
         self.services = Services(self.settings.database)
         self.services.add(self.insights.watch)
-        self.exercise = Exercise(self.log, Stagehand(self.desk, self.catalogue, self.roster, self.tools.decisions))
+        stagehand = Stagehand(self.desk, self.catalogue, self.roster, self.tools.decisions, self.analysis.roads)
+        self.exercise = Exercise(self.log, stagehand)
         self.services.add(self.exercise)
         self.desk.finish_stored()
 
