@@ -1,0 +1,87 @@
+"""The server of `beacon mesh relay`: a small chat API, with no records and no dashboard."""
+
+import asyncio
+from contextlib import aclosing, suppress
+
+from fastapi import APIRouter, FastAPI, WebSocket, WebSocketDisconnect
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field, ValidationError
+
+from beacon.core.errors import BeaconError, describe
+from beacon.core.server import wakeups
+from beacon.core.web import new_app
+from beacon.field.api import mesh
+from beacon.field.api.context import Body, ThisNode
+from beacon.field.api.health import VERSION
+from beacon.field.links.mesh.views import ChatMessage
+from beacon.field.node import Node
+
+router = APIRouter(tags=["relay"])
+router.get("/status")(mesh.mesh_status)
+router.get("/peers")(mesh.mesh_peers)
+router.get("/messages")(mesh.mesh_messages)
+
+
+class ForAll(Body):
+    """Something to say to every node."""
+
+    text: str
+
+
+class ForOne(ForAll):
+    """Something to say to one node."""
+
+    to: str = Field(min_length=1)
+    """Its name or node id."""
+
+
+@router.post("/broadcast")
+def broadcast(line: ForAll, node: ThisNode) -> ChatMessage:
+    """Say something to every node."""
+    return node.mesh.say(line.text)
+
+
+@router.post("/send")
+def send(line: ForOne, node: ThisNode) -> ChatMessage:
+    """Say something to one node. All nodes store and relay it, so it is not private."""
+    return node.mesh.say(line.text, line.to)
+
+
+@router.websocket("/ws")
+async def chat(socket: WebSocket, node: ThisNode, after: mesh.After | None = None) -> None:
+    """Each new line as JSON, from `after` if that is given. Send `{text, to?}` to say something."""
+    seq = await run_in_threadpool(node.log.head) if after is None else after
+    await socket.accept()
+    telling = asyncio.create_task(_tell(socket, node, seq))
+    try:
+        await _listen(socket, node)
+    finally:
+        telling.cancel()
+
+
+async def _tell(socket: WebSocket, node: Node, seq: int) -> None:
+    with suppress(WebSocketDisconnect):
+        async with aclosing(wakeups(socket, node.log.pulse.listen)) as commits:
+            async for _ in commits:
+                for message in await run_in_threadpool(node.mesh.chat.messages, seq, -1):
+                    seq = max(seq, message.seq)
+                    await socket.send_text(message.model_dump_json())
+
+
+async def _listen(socket: WebSocket, node: Node) -> None:
+    while (received := await socket.receive())["type"] == "websocket.receive":
+        try:
+            line = mesh.ChatLine.model_validate_json(received.get("text") or received.get("bytes") or "")
+            await run_in_threadpool(node.mesh.say, line.text, line.to)
+        except ValidationError as error:
+            await socket.send_json({"detail": describe(error.errors())})
+        except BeaconError as error:
+            await socket.send_json({"detail": str(error)})
+
+
+def create_relay(node: Node) -> FastAPI:
+    """The routes of a relay. The caller starts and closes the node."""
+    app = new_app(title="Beacon relay", version=VERSION, summary="A headless node of the mesh, with chat.")
+    app.state.node = node
+    app.include_router(router)
+    return app

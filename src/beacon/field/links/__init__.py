@@ -1,0 +1,1 @@
+"""Links to other nodes and other systems. Each follows a lane of the log."""

@@ -1,0 +1,107 @@
+"""What the process that runs the mesh posts for all processes on its database, itself after a restart included."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Annotated, Literal
+
+import filelock
+from pydantic import BaseModel, PlainSerializer, PlainValidator, ValidationError
+
+from beacon.field.links.mesh import pages
+from beacon.field.links.mesh.pages import Bits, Page
+from beacon.field.links.mesh.peer import Profile
+from beacon.field.links.mesh.views import Fault, Traffic
+from beacon.field.times import Instant
+
+MAX_REMEMBERED = 256
+
+_Rows = list[tuple[str, int, list[tuple[int, int]]]]
+
+
+def _as_rows(held: dict[Page, Bits]) -> _Rows:
+    return [(page.tag.hex(), page.ordinal, list(pages.runs(bits))) for page, bits in held.items()]
+
+
+def _from_rows(rows: _Rows | dict[Page, Bits]) -> dict[Page, Bits]:
+    if isinstance(rows, dict):
+        return dict(rows)
+    return {Page(bytes.fromhex(tag), at): sum(pages.span(*run) for run in runs) for tag, at, runs in rows}
+
+
+class Sighting(BaseModel):
+    """A peer as it was last heard."""
+
+    profile: Profile
+    address: str
+    connected: bool
+    last_heard: Instant
+    rtt_ms: float | None
+    digest: str
+    events: int
+    held: Annotated[dict[Page, Bits], PlainValidator(_from_rows), PlainSerializer(_as_rows)]
+
+
+class Bulletin(BaseModel):
+    """The mesh as its process last saw it."""
+
+    phase: Literal["off", "locked", "error", "waiting", "running"] = "off"
+    error: str | None = None
+    mesh_id: str = ""
+    profile: Profile | None = None
+    digest: str = ""
+    listening: list[str] = []
+    problems: list[str] = []
+    traffic: Traffic = Traffic()
+    dropped: dict[Fault, int] = {}
+    sightings: list[Sighting] = []
+
+    def earlier_sightings(self) -> list[Sighting]:
+        """Its peers, for when nothing is listening to them any more."""
+        return [sighting.model_copy(update={"connected": False}) for sighting in self.sightings]
+
+
+def latest(sightings: list[Sighting]) -> list[Sighting]:
+    """One for each node, though it be heard on two links, or have taken a new id after a restore."""
+    by_id: dict[str, Sighting] = {}
+    for sighting in sorted(sightings, key=lambda s: (s.connected, s.last_heard), reverse=True):
+        by_id.setdefault(sighting.profile.node_id, sighting)
+    present = {sighting.profile.name for sighting in sightings if sighting.connected}
+    kept = [sighting for sighting in by_id.values() if sighting.connected or sighting.profile.name not in present]
+    return sorted(kept[:MAX_REMEMBERED], key=lambda s: (s.profile.name, s.profile.node_id))
+
+
+class Board:
+    """A file beside the database. It is only a report, so it is not synced to disk, and a damaged one is blank."""
+
+    def __init__(self, database: Path) -> None:
+        self._path = Path(f"{database}.mesh.json")
+        self._lock_path = f"{database}.mesh.lock"
+
+    @contextmanager
+    def tend(self) -> Iterator[None]:
+        """Vouch for what is posted. The system ends that with the process, however it dies."""
+        with filelock.FileLock(self._lock_path):
+            yield
+
+    def tended(self) -> bool:
+        """Whether a live process vouches for the bulletin."""
+        try:
+            with filelock.FileLock(self._lock_path, timeout=0.01, poll_interval=0.003):
+                return False
+        except filelock.Timeout:
+            return True
+
+    def read(self) -> Bulletin:
+        """The latest bulletin."""
+        try:
+            return Bulletin.model_validate_json(self._path.read_bytes())
+        except (OSError, ValidationError):
+            return Bulletin()
+
+    def post(self, bulletin: Bulletin) -> None:
+        """Replace the bulletin in one step. A full disk must not stop the mesh, which reports it elsewhere."""
+        partial = self._path.with_suffix(".part")
+        with suppress(OSError):
+            partial.write_bytes(bulletin.model_dump_json().encode())
+            partial.replace(self._path)
