@@ -41,6 +41,7 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
     "seed": ("field.cli.demo:seed", "Fill an exercise database with fictional reports."),
     "import": ("field.cli.importing:import_file", "Bring in a radio or chat log, or a LOGSTAT sheet."),
     "export": ("field.cli.exporting:export", "Write records to a file, or the shift-handover summary."),
+    "mesh": ("field.cli.mesh:mesh", "Keep several nodes' logs equal, over poor links or none."),
     "backup": ("field.cli.upkeep:backup", "Copy the database, even while it is in use."),
     "verify": ("field.cli.upkeep:verify", "Check the log and rebuild everything from it."),
     "eval": ("field.cli.evaluation:evaluate", "Score the reading of labelled messages and scenarios."),

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI, Request
+from fastapi import FastAPI
+from starlette.requests import HTTPConnection
 
 from beacon.core.errors import InvalidInput
 
@@ -44,7 +45,7 @@ def serve(app: FastAPI, listener: socket.socket, certificate: Path | None = None
         server.run(sockets=[listener])
 
 
-async def wakeups(request: Request, listen: Listen) -> AsyncGenerator[None]:
+async def wakeups(request: HTTPConnection, listen: Listen) -> AsyncGenerator[None]:
     """Yield at once, and again after each call from any thread, until the server stops: the loop of a stream.
 
     Calls that come while the stream is busy count as one, so a stalled client costs no memory.

@@ -15,6 +15,7 @@ from beacon.field.forms import Kind, fill
 from beacon.field.insights.board import Insights
 from beacon.field.intake.desk import Desk, Reply
 from beacon.field.intake.preview import load_vocabulary
+from beacon.field.links.mesh.service import Mesh
 from beacon.field.log import picture
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.detail import RecordDetail, detail
@@ -72,6 +73,8 @@ class Node:
         stagehand = Stagehand(self.desk, self.catalogue, self.roster, self.tools.decisions, self.analysis.roads)
         self.exercise = Exercise(self.log, stagehand)
         self.services.add(self.exercise)
+        self.mesh = Mesh(self.log, self.settings, self.analysis.roads.digest)
+        self.services.add(self.mesh)
         self.desk.finish_stored()
 
     def __enter__(self) -> Self:

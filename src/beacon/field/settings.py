@@ -2,16 +2,24 @@
 
 import socket
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field, SecretStr, field_validator
+from pydantic_settings import NoDecode
 
 from beacon.core.models.settings import ModelSettings
 from beacon.field.grids import parse_grid
 
 Lettering = Literal["us", "nato"]
 Engine = Literal["builtin", "model", "auto"]
+
+
+def _split(value: object) -> object:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split)]
 
 
 class Settings(ModelSettings):
@@ -31,6 +39,24 @@ class Settings(ModelSettings):
     """What a bare letter on a 9-line means: `us`, or `nato` (line 3: A urgent, B priority, C routine)."""
     vocabulary: Path | None = None
     """A TOML file of the unit's own call signs and items. Default: `vocabulary.toml` in the home folder, if there."""
+    mesh: bool | None = None
+    """1 starts the mesh, and 0 locks it off. Default: off until it is enabled."""
+    mesh_id: str = Field("beacon", min_length=1, max_length=64)
+    """The name of the pool: the nodes that sync with each other."""
+    mesh_key: SecretStr | None = None
+    """The pool's secret, as `beacon mesh keygen` prints it."""
+    mesh_listen: CommaList = []
+    """Where the mesh listens: `udp/HOST:PORT` at the edge; `tcp/`, `tls/` or `quic/` on Zenoh."""
+    mesh_peers: CommaList = []
+    """Whom the mesh calls, written the same way."""
+    mesh_discovery: bool = False
+    """Find peers on the local network by multicast."""
+    mesh_rate: int = Field(0, ge=0)
+    """The bits a second that each UDP link may send, such as 9600. Default: no limit."""
+    mesh_position: str | None = None
+    """This node's grid, for its peers' maps."""
+    mesh_ca: Path | None = None
+    """A PEM file of the authority behind a Zenoh router that is no Beacon node, for `tls/` and `quic/`."""
     engine: Engine | None = None
     """What reads messages. Default: `auto` if a model is set, else `builtin`."""
     agent_timeout_s: float = Field(90, ge=0, allow_inf_nan=False)
@@ -63,6 +89,11 @@ class Settings(ModelSettings):
         except (ZoneInfoNotFoundError, ValueError, OSError):
             raise ValueError(f"{name!r} is not a time zone, such as UTC or Europe/Tallinn") from None
         return name
+
+    @field_validator("mesh_position")
+    @classmethod
+    def _grid(cls, position: str | None) -> str | None:
+        return position and parse_grid(position).text
 
     @field_validator("area")
     @classmethod

@@ -3,7 +3,20 @@
 from fastapi import FastAPI
 
 from beacon.core.web import new_app
-from beacon.field.api import demo, files, health, insights, pages, picture, records, reports, roster, routes, supply
+from beacon.field.api import (
+    demo,
+    files,
+    health,
+    insights,
+    mesh,
+    pages,
+    picture,
+    records,
+    reports,
+    roster,
+    routes,
+    supply,
+)
 from beacon.field.node import Node
 
 ROUTERS = (
@@ -12,6 +25,7 @@ ROUTERS = (
     records.router,
     picture.router,
     roster.router,
+    mesh.router,
     supply.router,
     routes.router,
     insights.router,

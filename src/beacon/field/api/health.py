@@ -52,6 +52,7 @@ def get_health(node: ThisNode) -> Health:
         mode, database = node.log.mode, Part(state="ok")
     except StorageError as error:
         mode, database = None, Part(state="error", detail=str(error))
+    mesh_state, mesh_detail = node.mesh.condition()
     return Health(
         node=node.settings.node_name,
         now=node.log.clock(),
@@ -62,6 +63,6 @@ def get_health(node: ThisNode) -> Health:
         engine=ENGINE,
         database=database,
         model=Part(state="not_configured"),
-        mesh=Part(state="off"),
+        mesh=Part(state=mesh_state, detail=mesh_detail),
         links={},
     )
