@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import BeforeValidator, Field, SecretStr, field_validator
+from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, field_validator
 from pydantic_settings import NoDecode
 
 from beacon.core.models.settings import ModelSettings
@@ -39,6 +39,16 @@ class Settings(ModelSettings):
     """What a bare letter on a 9-line means: `us`, or `nato` (line 3: A urgent, B priority, C routine)."""
     vocabulary: Path | None = None
     """A TOML file of the unit's own call signs and items. Default: `vocabulary.toml` in the home folder, if there."""
+    models_dir: Path | None = None
+    """Where `beacon models pull` puts the speech and embedding models. Default: `models` in the home folder."""
+    voice_backend: Literal["local", "server"] = "local"
+    """What turns speech into text: Whisper in this process, or a server's OpenAI-style audio route."""
+    voice_model: str | None = None
+    """The speech model. Default: `openai/whisper-base`, or `Whisper-Base` on a server."""
+    voice_url: HttpUrl | None = None
+    """The speech server. Default: Lemonade on this machine."""
+    voice_api_key: SecretStr | None = None
+    """The speech server's key, if it needs one."""
     mesh: bool | None = None
     """1 starts the mesh, and 0 locks it off. Default: off until it is enabled."""
     mesh_id: str = Field("beacon", min_length=1, max_length=64)
@@ -75,6 +85,11 @@ class Settings(ModelSettings):
     def database(self) -> Path:
         """Where the database is."""
         return (self.db_path or self.home / "field.db").expanduser()
+
+    @property
+    def models(self) -> Path:
+        """Where the speech and embedding models are."""
+        return (self.models_dir or self.home / "models").expanduser()
 
     @property
     def zone(self) -> ZoneInfo:
