@@ -18,11 +18,15 @@ from beacon.field.times import Instant
 LIFETIME = timedelta(hours=6)
 MAX_CHARACTERS = 500
 
+# Errs towards refusing: a lost remark costs little.
 _ABOUT_FIRES = re.compile(
-    r"\b(fires|fire (?:mission|support|for effect|on|at|upon)|(?:call\w* for|open|return|adjust|direct|request\w*) fire"
-    r"|(?:air ?)?strike|engage|target(?:ing)?|suppress\w*|neutrali[sz]e|destroy|shoot|shell|bombard"
-    r"|attack (?:the|them|it)|artillery|counter-?(?:battery|fire)|close air support|cas)\b",
-    re.IGNORECASE,
+    r"""\b(
+        fires | fir(e|ing)\s(mission|support|for\seffect|on|at|upon) | (for|open|return|adjust|request)\w*\sfire
+        | (air)?strik\w+ | engag\w+ | target\w* | suppress\w* | neutrali[sz]\w+ | destroy(ing)? | eliminat\w+ | kill
+        | shoot\w* | shell | bomb(ard\w*)? | attack(ing)?\s(the|them|it) | artillery | mortars | gunship\w*
+        | counter-?(battery|fire) | air\ssupport | cas
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 

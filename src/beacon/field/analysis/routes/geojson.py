@@ -149,8 +149,8 @@ def _add(survey: Survey, tags: dict[str, str], kind: str, coordinates: Any) -> N
 
 def _point(position: Any) -> Point:
     try:
-        lon, lat = float(position[0]), float(position[1])
-    except (TypeError, ValueError, LookupError, OverflowError):
+        lon, lat = map(float, position[:2] if isinstance(position, list) else ())
+    except (TypeError, ValueError, OverflowError):
         raise ValueError(f"{str(position)[:60]} is not a position, [longitude, latitude]") from None
     if not (abs(lon) <= 180 and abs(lat) <= 90):
         raise ValueError(f"[{lon}, {lat}] is not [longitude, latitude] in degrees: export it in WGS 84 (EPSG:4326)")

@@ -10,7 +10,7 @@ from beacon.field.analysis.supply.measures import PERCENT, Ratio, factors
 from beacon.field.analysis.supply.sizes import Sizes
 from beacon.field.forms.base import SupplyClass
 from beacon.field.log.roster import Units
-from beacon.field.reader.vocabulary import Vocabulary
+from beacon.field.reader.vocabulary import Vocabulary, spelling_key
 
 _FOOD = ("I", ("water", "ice", "coffee", "tea", "sports drink", "Gatorade"))
 _OILS = ("oil", "engine oil", "transmission oil", "gear oil", "hydraulic oil", "two-stroke oil", "grease", "lubricant")
@@ -108,10 +108,11 @@ class Naming:
         return meant + [one for one in wider if one.unit_key not in answered]
 
     def _named(self, unit: str, shelves: list[Shelf], units: Units, sizes: Sizes) -> Series:
-        item = max((shelf.item for shelf in shelves if shelf.item), key=str.swapcase, default=None)
+        names = sorted(shelf.item for shelf in shelves if shelf.item)
+        key = self._vocabulary.item_key(names[0]) if names else None
+        item = min(names, key=lambda name: spelling_key(name) != key, default=None)  # Diesel rather than DF-2.
         stated_class = next((shelf.supply_class for shelf in shelves if shelf.supply_class), None)
         supply_class = stated_class or (item and self._vocabulary.supply_class(item)) or None
-        key = self._vocabulary.item_key(item) if item else None
         series = Series(unit, units.key(unit), item, key, supply_class, tuple(shelves))
         packs = [Ratio(pack.pack, pack.quantity, pack.uom) for pack in sizes.packs if self._is(pack.item, series)]
         own = [size for size in sizes.capacities if units.key(size.unit) == series.unit_key]

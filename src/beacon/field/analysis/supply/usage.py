@@ -6,17 +6,18 @@ Times are hours on any one axis, and amounts are in one unit of measure.
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from statistics import median
+from statistics import fmean, median
 from typing import Literal, NamedTuple
 
-HALF_LIFE_HOURS = 12.0
-"""Use that lies this far back counts half. Where reports are rare, `HALF_LIFE_REPORTS` of their period does."""
-HALF_LIFE_REPORTS = 2.5
+SHORT_HALF_LIFE_HOURS = 10.0
+LONG_HALF_LIFE_HOURS = 96.0
+SHORT_SHARE = 0.6
+"""The rate blends two means: one that follows the present tempo, and one that knows what a surge returns to."""
 SHORTEST_HISTORY_HOURS = 0.25
 # How much use differs from one period to the next, as a share of its mean, until a unit's own reports say otherwise.
-USUAL_VARIATION = 0.4
+USUAL_VARIATION = 0.35
 USUAL_VARIATION_WEIGHT = 2.0
-TEMPO_DRIFT = 0.2
+TEMPO_DRIFT = 0.3
 """The part of that variance that does not average out, because a change of tempo lasts."""
 Z_80 = 1.2816
 
@@ -90,20 +91,19 @@ def pace(used: Sequence[Span]) -> Pace | None:
     """The mean rate, in which each hour counts less the longer ago it was. `None` if too little time is covered."""
     if sum(span.hours for span in used) < SHORTEST_HISTORY_HOURS:
         return None
-    latest, period = max(span.end for span in used), median(span.hours for span in used)
-    decay = math.log(2) / max(HALF_LIFE_HOURS, HALF_LIFE_REPORTS * period)
-    weights = [math.exp(decay * (span.end - latest)) * -math.expm1(-decay * span.hours) for span in used]
-    total = sum(weights)
-    shares = [(weight / total, span.amount / span.hours) for weight, span in zip(weights, used, strict=True)]
-    rate = sum(share * own for share, own in shares)
-    if not rate:
+    period = median(span.hours for span in used)
+    # Where reports are rare, a half-life in hours alone would leave only the last of them.
+    short = _shares(used, max(SHORT_HALF_LIFE_HOURS, period))
+    long = _shares(used, max(LONG_HALF_LIFE_HOURS, 4 * period))
+    shares = [SHORT_SHARE * one + (1 - SHORT_SHARE) * other for one, other in zip(short, long, strict=True)]
+    rates = [span.amount / span.hours for span in used]
+    rate, usual = fmean(rates, shares), fmean(rates, long)
+    if not rate or not usual:
         return Pace(0.0)
-    # Variation changes slowly, so all periods count towards it, and a surge of some days ago is not forgotten.
-    covered = sum(span.hours for span in used)
-    mean = sum(span.amount for span in used) / covered
-    squares = sum(span.hours / covered * min(span.amount / span.hours / mean - 1, 2) ** 2 for span in used) * len(used)
+    # One wild period, such as a minute between two counts, counts as three times the usual at most.
+    squares = len(used) * fmean([min(own / usual - 1, 2) ** 2 for own in rates], long)
     variance = (squares + USUAL_VARIATION_WEIGHT * USUAL_VARIATION**2) / (len(used) - 1 + USUAL_VARIATION_WEIGHT)
-    return Pace(rate, math.sqrt(variance), 1 / sum(share**2 for share, _ in shares), period)
+    return Pace(rate, math.sqrt(variance), 1 / sum(share**2 for share in shares), period)
 
 
 def stocks(entries: Sequence[Entry], rate: float) -> list[Stock]:
@@ -122,6 +122,14 @@ def stocks(entries: Sequence[Entry], rate: float) -> list[Stock]:
             left = left + received - used if together[0].measure == "used" else max(0.0, left - used) + received
             found.append(Stock(at, max(0.0, left), counted=False))
     return found
+
+
+def _shares(used: Sequence[Span], half_life: float) -> list[float]:
+    """Each span's share of a weight that halves with every `half_life` back in time."""
+    latest, decay = max(span.end for span in used), math.log(2) / half_life
+    weights = [math.exp(decay * (span.end - latest)) * -math.expm1(-decay * span.hours) for span in used]
+    total = sum(weights)
+    return [weight / total for weight in weights]
 
 
 def _in_order(entries: Sequence[Entry]) -> list[Entry]:
