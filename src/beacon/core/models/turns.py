@@ -1,0 +1,65 @@
+"""What goes to a model and what comes back, in terms that need no provider's library."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from beacon.core.errors import BeaconError
+
+Schema = dict[str, Any]
+
+
+class ModelError(BeaconError):
+    """The model could not be reached, or gave no usable reply."""
+
+    status = 502
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Something that a model may ask for. Whoever offers it runs it."""
+
+    name: str
+    description: str
+    parameters: Schema
+
+
+@dataclass(frozen=True)
+class Call:
+    """A model's request to run a tool."""
+
+    id: str
+    name: str
+    arguments: dict[str, Any] | None
+    """`None` if they were not a JSON object."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What has been spent."""
+
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.requests + other.requests,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+        )
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One whole reply. It has text, calls or both."""
+
+    text: str
+    thinking: str
+    calls: list[Call]
+    usage: Usage
+
+
+def json_in(text: str) -> str:
+    """A reply's JSON object, without the code fence or the words that models put around it."""
+    start, end = text.find("{"), text.rfind("}")
+    return text[start : end + 1] if 0 <= start < end else text

@@ -1,0 +1,218 @@
+"""One request to a provider, through pydantic-ai. Importing this takes seconds, so only `Model` does, when it must."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+from typing import Any
+
+import httpx2
+from pydantic_ai import exceptions, messages, models
+from pydantic_ai.direct import model_request
+from pydantic_ai.models.instrumented import InstrumentationSettings
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.settings import ModelSettings as RequestSettings
+from pydantic_ai.tools import ToolDefinition
+
+from beacon.core.errors import InvalidInput
+from beacon.core.models.dialects import extra_body
+from beacon.core.models.servers import HOW_TO_WIDEN, Kind, http_client, unreachable
+from beacon.core.models.settings import OPENAI_URL, ModelSettings
+from beacon.core.models.turns import Call, ModelError, Schema, Tool, Turn, Usage
+from beacon.core.text import without_surrogates
+
+History = list[messages.ModelMessage]
+
+CONNECT_TIMEOUT_S = 5.0
+# No tokeniser packs more than this into a token on average, so a lower count means that the prompt was cut.
+MOST_CHARACTERS_PER_TOKEN = 7
+# The SDKs insist on a key, and would otherwise take another service's from the environment.
+NO_KEY = "none"
+
+
+class Wire:
+    """A provider's client. It lives on one event loop."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self._settings = settings
+        self._endpoint = settings.endpoint
+        self._closing = AsyncExitStack()
+        self._tracing = self._tracer(settings.otel_endpoint) if settings.otel_endpoint else None
+        self._model = self._build()
+        self._refused: set[str] = set()
+
+    async def close(self) -> None:
+        """Close its connections, and send the last spans."""
+        await self._closing.aclose()
+
+    async def exchange(
+        self,
+        kind: Kind,
+        history: History,
+        instructions: str,
+        said: str | Mapping[str, str],
+        tools: Sequence[Tool],
+        schema: Schema | None,
+    ) -> Turn:
+        """Send a prompt, or the last calls' results by id. Both sides are added to `history`."""
+        request = messages.ModelRequest(_parts(history, said), instructions=instructions or None)
+        parameters = models.ModelRequestParameters(
+            function_tools=[
+                ToolDefinition(
+                    name=t.name, description=t.description, parameters_json_schema=t.parameters, strict=False
+                )
+                for t in tools
+            ]
+        )
+        if schema and self._model.profile.get("supports_json_schema_output"):
+            parameters.output_mode, parameters.prompted_output_template = "native", False
+            parameters.output_object = OutputObjectDefinition(schema, name="reply")
+        try:
+            response = await self._request(kind, [*history, request], parameters)
+        except (exceptions.AgentRunError, exceptions.UserError) as error:
+            raise self._explained(error, kind) from error
+        if kind == "ollama":
+            sent = len(instructions) + len(str(said)) + sum(len(json.dumps(tool.parameters)) for tool in tools)
+            if 0 < response.usage.input_tokens < sent / MOST_CHARACTERS_PER_TOKEN:
+                raise ModelError(f"Ollama cut the prompt short to fit its context: {HOW_TO_WIDEN[kind]}")
+        turn = self._turn(response)
+        history += [request, response]
+        return turn
+
+    async def _request(
+        self, kind: Kind, history: History, parameters: models.ModelRequestParameters
+    ) -> messages.ModelResponse:
+        settings = RequestSettings(max_tokens=self._settings.max_output_tokens)
+        extras: dict[str, Any] = {}
+        if self._endpoint.provider == "openai" and kind != "openai":
+            dialect = extra_body(kind, self._endpoint.model, self._settings.thinking)
+            settings["extra_body"] = extras = {key: dialect[key] for key in dialect.keys() - self._refused}
+        else:
+            settings["thinking"] = self._settings.thinking
+        try:
+            return await model_request(
+                self._model,
+                history,
+                model_settings=settings,
+                model_request_parameters=parameters,
+                instrument=self._tracing or False,
+            )
+        except exceptions.ModelHTTPError as error:
+            # A strict server names the keys that it does not take. Each try has fewer, so this ends.
+            named = {key for key in extras if key in str(error.body)}
+            if error.status_code not in (400, 422) or not named:
+                raise
+            self._refused |= named
+        return await self._request(kind, history, parameters)
+
+    def _turn(self, response: messages.ModelResponse) -> Turn:
+        if response.finish_reason == "length":
+            raise self._cut_off()
+        calls = [Call(call.tool_call_id, call.tool_name, _arguments(call)) for call in response.tool_calls]
+        text = without_surrogates(response.text or "").strip()
+        if not (text or calls):
+            raise self._empty()
+        usage = Usage(1, response.usage.input_tokens, response.usage.output_tokens)
+        return Turn(text, without_surrogates(response.thinking or "").strip(), calls, usage)
+
+    def _cut_off(self) -> ModelError:
+        return ModelError(
+            f"the model's reply was cut off: raise BEACON_MAX_OUTPUT_TOKENS (now {self._settings.max_output_tokens}) "
+            "or the server's context"
+        )
+
+    def _empty(self) -> ModelError:
+        return ModelError(f"{self._endpoint} gave an empty reply: try again, or choose another BEACON_MODEL")
+
+    def _explained(self, error: Exception, kind: Kind) -> ModelError:
+        if isinstance(error, exceptions.OutputTokenLimitExceeded):
+            return self._cut_off()
+        if isinstance(error, exceptions.ModelEmptyResponseError):
+            return self._empty()
+        if isinstance(error, exceptions.ModelConnectionError):
+            return unreachable(self._endpoint)
+        if not isinstance(error, exceptions.ModelHTTPError):
+            said = self._quoted(error)
+            return ModelError(f"{self._endpoint} gave a reply that cannot be used ({said}): check BEACON_BASE_URL")
+        remedies = {401: "check BEACON_API_KEY", 403: "check BEACON_API_KEY", 429: "try again later"}
+        remedies[404] = "check BEACON_MODEL and BEACON_BASE_URL"
+        remedy = remedies.get(error.status_code, "`beacon doctor` checks the set-up")
+        if isinstance(error, exceptions.ModelContextWindowExceededError) or "context size" in str(error.body):
+            remedy = HOW_TO_WIDEN[kind]
+        said = self._quoted(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body)
+        return ModelError(f"{self._endpoint} answered {error.status_code} ({said}): {remedy}")
+
+    def _quoted(self, said: object) -> str:
+        """A server's words, short, and without the key that some servers repeat."""
+        text = without_surrogates(" ".join(str(said).split()))
+        return (text.replace(self._endpoint.key, "***") if self._endpoint.key else text)[:240]
+
+    def _build(self) -> models.Model:
+        endpoint = self._endpoint
+        if endpoint.provider == "claude-cli":
+            from beacon.core.models.claude_cli import ClaudeCli
+
+            return ClaudeCli(endpoint.model)
+        http = http_client(endpoint.url)
+        self._closing.push_async_callback(http.aclose)
+        options: dict[str, Any] = {
+            "base_url": endpoint.url,
+            "api_key": endpoint.key or NO_KEY,
+            "max_retries": self._settings.model_retries,
+            "timeout": httpx2.Timeout(None, connect=CONNECT_TIMEOUT_S),  # `Model` limits the whole exchange.
+            "http_client": http,
+        }
+        return self._anthropic(options) if endpoint.provider == "anthropic" else self._openai(options)
+
+    def _anthropic(self, options: dict[str, Any]) -> models.Model:
+        from anthropic import AsyncAnthropic
+        from pydantic_ai.models.anthropic import AnthropicModel, AnthropicModelSettings
+        from pydantic_ai.providers.anthropic import AnthropicProvider
+
+        return AnthropicModel(
+            self._endpoint.model,
+            provider=AnthropicProvider(anthropic_client=AsyncAnthropic(**options)),
+            settings=AnthropicModelSettings(anthropic_cache_instructions=True),
+        )
+
+    def _openai(self, options: dict[str, Any]) -> models.Model:
+        from openai import AsyncOpenAI
+        from pydantic_ai.models.openai import OpenAIChatModel
+        from pydantic_ai.profiles.openai import OpenAIModelProfile
+        from pydantic_ai.providers.openai import OpenAIProvider
+        from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+        client = AsyncOpenAI(**options)
+        if self._endpoint.url == OPENAI_URL:
+            return OpenAIChatModel(self._endpoint.model, provider=OpenAIProvider(openai_client=client))
+        # Ollama passes over `max_completion_tokens`, which would leave its replies with no cap.
+        profile = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=False, supports_json_schema_output=True)
+        provider = OpenAICompatibleProvider("compatible", openai_client=client, profile=profile)
+        return OpenAIChatModel(self._endpoint.model, provider=provider)
+
+    def _tracer(self, url: str) -> InstrumentationSettings:
+        try:
+            from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+            from opentelemetry.sdk.resources import Resource
+            from opentelemetry.sdk.trace import TracerProvider
+            from opentelemetry.sdk.trace.export import BatchSpanProcessor
+        except ImportError:
+            raise InvalidInput("BEACON_OTEL_ENDPOINT needs the otel extra: install Beacon as '.[otel]'") from None
+        provider = TracerProvider(resource=Resource.create({"service.name": "beacon"}))
+        exporter = OTLPSpanExporter(f"{url.removesuffix('/v1/traces')}/v1/traces", timeout=CONNECT_TIMEOUT_S)
+        provider.add_span_processor(BatchSpanProcessor(exporter))
+        self._closing.callback(provider.shutdown)
+        return InstrumentationSettings(tracer_provider=provider, include_content=False)
+
+
+def _parts(history: History, said: str | Mapping[str, str]) -> list[messages.ModelRequestPart]:
+    if isinstance(said, str):
+        return [messages.UserPromptPart(said)]
+    calls = [part for part in history[-1].parts if isinstance(part, messages.ToolCallPart)]
+    return [messages.ToolReturnPart(call.tool_name, said[call.tool_call_id], call.tool_call_id) for call in calls]
+
+
+def _arguments(call: messages.ToolCallPart) -> dict[str, Any] | None:
+    try:
+        return call.args_as_dict(raise_if_invalid=True)
+    except (ValueError, AssertionError):
+        return None
