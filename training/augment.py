@@ -81,7 +81,7 @@ class Augmenter:
         messages = [self._swapped(message) for message in self.messages]
         messages = [self._permuted(message) if self.rng.random() < 0.25 else message for message in messages]
         messages = [self._corrected(message) if self.rng.random() < 0.04 else message for message in messages]
-        messages = [self._joined(message) if self.rng.random() < 0.2 else message for message in messages]
+        messages = [self._joined(message) if self.rng.random() < 0.12 else message for message in messages]
         messages += [self.forms.nine_line() for _ in range(len(self.messages) // 20)]
         messages += [self.forms.table() for _ in range(len(self.messages) // 120)]
         return [self._restyled(self._located(message)) for message in messages]

@@ -89,8 +89,10 @@ class Forms:
         opening = rng.choice(_OPENINGS)
         if style == "positional":
             between = rng.choice(("\n", "\n", " / ", "//", "/", " | ", "; ", " - ", ", ", " break "))
-        elif rng.random() < 0.15 and "line" in marker.lower():
-            numbers = rng.choice((numbers[5:] or numbers, sorted(rng.sample(numbers, 3)), rng.sample(numbers, 5)))
+        elif rng.random() < 0.3 and "line" in marker.lower():
+            numbers = rng.choice(
+                (numbers[5:] or numbers, sorted(rng.sample(numbers[2:], rng.randint(1, 3))), rng.sample(numbers, 5))
+            )
             opening = rng.choice((opening, "", "SENDER, {remaining lines|amends} follow"))
         rows = [
             (marker.replace("#", str(number)) if style in ("numbered", "both") else "")

@@ -8,6 +8,7 @@ from beacon.field.reader.words import LETTERS, NUMBERS
 _NAMES = {value: word for word, value in reversed(list(NUMBERS.items()))}
 _PHONETIC = {letter: word for word, letter in reversed(list(LETTERS.items()))} | {"X": "x-ray"}
 _RADIO = {"0": "oh", "1": "won", "2": "to", "3": "tree", "4": "fower", "5": "fife", "9": "niner"}
+_HOMOPHONES = {"1": "won", "2": "to", "3": "tree", "4": "for", "8": "ate"}
 _IN_FULL = {
     **{"gal": "gallons", "rds": "rounds", "hrs": "hours", "kg": "kilos", "lbs": "pounds", "co": "company"},
     **{"plt": "platoon", "cl": "class", "freq": "frequency", "1st": "first", "2nd": "second", "3rd": "third"},
@@ -51,6 +52,8 @@ def say(text: str, role: str, rng: Random) -> str:
         if role == "time" and len(digits) == 4 and digits[2] != "0" and rng.random() < 0.6:
             hour = digit_by_digit(digits[:2], rng) if digits[0] == "0" else cardinal(int(digits[:2]))
             return f" {hour} {cardinal(int(digits[2:]))} "
+        if role in ("total", "some", "count", "amount") and digits in _HOMOPHONES and rng.random() < 0.3:
+            return f" {_HOMOPHONES[digits]} "
         spelt = role in ("loc", "freq", "time") or (role in ("unit", "callsign", "item") and rng.random() < 0.7)
         spelt = spelt or digits[0] == "0" or len(digits) > 5
         return f" {digit_by_digit(digits, rng) if spelt else cardinal(int(digits))} "

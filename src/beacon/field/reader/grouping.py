@@ -59,7 +59,8 @@ def group(tagging: Tagging) -> list[Cluster]:
     clusters = merged(sorted(clusters, key=lambda cluster: cluster.core[0].start))
     for cluster in clusters:
         _complete(cluster, clusters, tagging)
-    return [cluster for cluster in clusters if _stands(cluster, tagging)]
+    clusters = [cluster for cluster in clusters if _stands(cluster, tagging)]
+    return [cluster for cluster in clusters if not _only_places_another(cluster, clusters)] or _bare_position(tagging)
 
 
 def merged(clusters: Sequence[Cluster]) -> list[Cluster]:
@@ -142,6 +143,23 @@ def _stands(cluster: Cluster, tagging: Tagging) -> bool:
     ]
     doubt = math.prod(1 - m.sureness * (0.3 if m.role in DESCRIBING else 1) for m in own)
     return (1 - doubt + tagging.present[cluster.topic]) / 2 > STANDS
+
+
+def _only_places_another(cluster: Cluster, clusters: Sequence[Cluster]) -> bool:
+    """In "Bravo at GRID, 2 wounded" the position is not the news."""
+    cues = {word for cue in cluster.all("cue") for word in cue.words}
+    shared = any(other is not cluster and loc in other.firmness for loc in cluster.all("loc") for other in clusters)
+    return cluster.topic == "position" and shared and cues <= {"at", "is", "are", "we", "'", "re", "grid"}
+
+
+def _bare_position(tagging: Tagging) -> list[Cluster]:
+    """A grid with next to nothing around it, or as a correction, says where its sender is."""
+    located = [m for m in tagging.mentions if m.role == "loc" and any(token.position for token in m.tokens)]
+    amends = any(mention.role == "amends" for mention in tagging.mentions)
+    if not located or not (amends or sum(not token.is_mark for token in located[0].context) <= 3):
+        return []
+    location = max(located, key=lambda mention: mention.asserted)
+    return [Cluster("position", {location: 0}, [location], tagging.counts)]
 
 
 def _cores(seeds: list[Mention], tagging: Tagging) -> list[list[Mention]]:

@@ -1,6 +1,8 @@
 """A MEDEVAC draft from its mentions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from beacon.field.reader import labels
 from beacon.field.reader.drafting import is_corrected, name_of, put, put_location, put_name, put_time, standing, warn
@@ -9,6 +11,7 @@ from beacon.field.reader.nine_line import Lettering, decode
 from beacon.field.reader.numerals import frequency
 from beacon.field.reader.patients import put_patients
 from beacon.field.reader.result import Draft
+from beacon.field.reader.words import NUMBERS, POINTS
 
 RADIO_MHZ = (1.5, 1000)
 SURE = 0.65
@@ -52,6 +55,7 @@ def _put_frequency(draft: Draft, cluster: Cluster) -> None:
     )
     if not mention:
         return
+    mention = _to_its_decimals(mention)
     megahertz = frequency(mention.tokens)
     if megahertz and any(token.word == "khz" for token in mention.context[mention.start : mention.end + 1]):
         megahertz = float("".join(filter(str.isdecimal, mention.words)) or 0) / 1000
@@ -59,8 +63,18 @@ def _put_frequency(draft: Draft, cluster: Cluster) -> None:
         warn(draft, f"{mention.text!r} is no frequency in MHz")
         return
     put(draft, "frequency", megahertz, mention)
-    if megahertz != int(megahertz) and not {".", ",", "point", "decimal", "dot"} & set(mention.words):
+    if megahertz != int(megahertz) and not {".", ",", *POINTS} & set(mention.words):
         warn(draft, f"the frequency {mention.text!r} came without its decimal point")
+
+
+def _to_its_decimals(mention: Mention) -> Mention:
+    """Speech-to-text breaks a frequency up with commas, and the tagger may stop at one: "4, 4, Decimal 50"."""
+    words = [token.word for token in mention.context[mention.end : mention.end + 8]]
+    run = list(takewhile(lambda word: word in (",", "-", *POINTS, *NUMBERS) or word.isdecimal(), words))
+    while run and not (run[-1].isdecimal() or run[-1] in NUMBERS):
+        run.pop()
+    is_whole = not POINTS.union(".").isdisjoint(mention.words)
+    return mention if is_whole or POINTS.isdisjoint(run) else replace(mention, end=mention.end + len(run))
 
 
 def _is_of_radio(mention: Mention) -> bool:

@@ -32,6 +32,8 @@ _NOT_LETTERS = ("and", "ray", "cat", "uh", "um", "er", "erm", "is", "by", "pax",
 def decode(line: str, tokens: Tokens, lettering: Lettering) -> tuple[list[Code], list[str]]:
     """The meanings and counts in a line, and the letters in it that mean nothing there."""
     codes = _codes(tokens, counted=line != "line6")
+    if len(codes) > 1 and codes[-1][1] is None and tokens[0].glued and tokens[0].word == "e":
+        codes = _codes(tokens[1:], counted=True)  # speech-to-text writes a long "three" as "3E"
     meanings = _NATO_PRECEDENCES if line == "line3" and lettering == "nato" else _MEANINGS[line]
     if line == "line5" and any(letter == "B" for letter, _ in codes):
         meanings = meanings | _LETTERED_TYPES

@@ -51,8 +51,9 @@ class Reader:
             tagging = tagger.tag(heading + body)
             mentions += [mention for mention in tagging.mentions if mention.start >= len(heading)]
             clusters += _of_body(group(tagging), len(heading))
-        sender = sender_of(mentions)
-        drafts = [assemble(cluster, text, sender, self.lettering, self.vocabulary) for cluster in merged(clusters)]
+        clusters = merged(clusters)
+        sender = sender_of(mentions, clusters)
+        drafts = [assemble(cluster, text, sender, self.lettering, self.vocabulary) for cluster in clusters]
         reading = Reading(drafts, [], references(text, mentions, drafts, sender), name_of(sender) if sender else None)
         strange = [(token.start, token.end) for token in tokens if tagger.encoder.is_strange(token.word)]
         reading.unread = unread(text, reading, mentions, strange)

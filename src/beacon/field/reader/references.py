@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from beacon.field.reader.drafting import name_of
-from beacon.field.reader.mentions import Mention
+from beacon.field.reader.mentions import Cluster, Mention
 from beacon.field.reader.remarks import sentences_around
 from beacon.field.reader.result import Draft, Reference
 from beacon.field.reader.tokens import word_at
@@ -20,7 +20,7 @@ _LATER_LINES = re.compile(
 )
 
 
-def sender_of(mentions: Sequence[Mention]) -> Mention | None:
+def sender_of(mentions: Sequence[Mention], clusters: Sequence[Cluster]) -> Mention | None:
     """The unit after "this is" or before "here", else the first that the message is about."""
     units = [mention for mention in mentions if mention.role == "unit"]
 
@@ -30,9 +30,10 @@ def sender_of(mentions: Sequence[Mention]) -> Mention | None:
         opens = before[-1:] == ["from"] and unit.start <= 4
         return before[-2:] == ["this", "is"] or before[-1:] == ["de"] or opens or after in ("here", "sends", "calling")
 
-    about = [mention for mention in mentions if mention.role in ("unit", "callsign") and mention.asserted > 0.5]
+    asked_about = [m for cluster in clusters if cluster.topic.startswith(("query", "forecast")) for m in cluster.core]
+    about = [m for m in mentions if m.role in ("unit", "callsign") and m.asserted > 0.5 and m not in asked_about]
     alone = units if len({unit.text.lower() for unit in units}) == 1 and units[0].start == 0 else []
-    return next(iter([*filter(announced, units), *about, *alone]), None)
+    return next(iter([*filter(announced, units), *about, *(m for m in alone if m not in asked_about)]), None)
 
 
 def references(

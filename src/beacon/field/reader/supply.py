@@ -23,8 +23,7 @@ COLOURS = MappingProxyType(
 )
 _NONE_LEFT = frozenset(
     "out no none nil zero dry empty gone exhausted depleted winchester nothing without finished "
-    "finish last spent ended "
-    "expended outta not all lost".split()
+    "finish last spent ended expended outta not all lost".split()
 )
 _FULL = frozenset({"full", "topped"})
 PERCENT = ("%", "percent", "pct", "per", "pc", "procent")

@@ -33,7 +33,7 @@ def unread(text: str, reading: Reading, mentions: Sequence[Mention], strange: Se
             sentence for sentence in sentences(text) if any(_within(r.span, sentence) for r in reading.references)
         ]
         suspects += [sign for sign in _casualty_signs(text) if not any(_within(sign, span) for span in excused)]
-    if not reading.records and sum(end - start for start, end in strange) > len(text) / 3:
+    if len(strange) > 1 and sum(end - start for start, end in strange) > len(text) * (0.5 if reading.records else 0.3):
         suspects += strange
     return [
         sentence for sentence in sentences(text) if any(sentence[0] <= start < sentence[1] for start, _ in suspects)
