@@ -8,10 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from beacon.field.links.mesh import pages
 from beacon.field.links.mesh.channel import Channel, Session
 from beacon.field.links.mesh.feed import Feed
+from beacon.field.links.mesh.forks import ForkSearch
 from beacon.field.links.mesh.ledger import Ledger, News
 from beacon.field.links.mesh.pages import Bits, Page
 from beacon.field.links.mesh.seal import Dropped
-from beacon.field.links.mesh.wire import FANOUT, ROOM, Frame, Hello, Holding, Introduction, Offer, Ping, Probe, framed
+from beacon.field.links.mesh.wire import ROOM, Frame, Hello, Holding, Introduction, Offer, Ping, Probe, framed
 
 ROUND_S = 0.2
 IDLE_ROUND_S = 5.0
@@ -43,6 +44,7 @@ class Peer:
         self.channel = channel
         self.session = session
         self.feed = Feed(ledger)
+        self.forks = ForkSearch(ledger)
         self.profile: Profile | None = None
         self.hello: Hello | None = None
         self.held: dict[Page, Bits] = {}
@@ -55,7 +57,6 @@ class Peer:
         self._its_checksum = 0
         self._to_tell: dict[Page, None] = {}
         self._told_in: dict[Page, int] = {}
-        self._to_probe: dict[tuple[Page, int | None], None] = {}
         self._rounds = self._quiet_rounds = 0
         self._due = self._earliest = self._supplied_at = self._probe_at = self._heard_at = now
 
@@ -96,8 +97,11 @@ class Peer:
             self.hurry(now)  # It is back in reach, perhaps not for long.
         self._heard_at = now
 
-    def supplied(self, now: float) -> None:
-        """It has sent an event that was new here."""
+    def supplied(self, page: Page, bits: Bits, now: float) -> None:
+        """It has sent events that were new here."""
+        if bits & ~self.held.get(page, 0):
+            pages.add(self.held, page, bits)
+            self._fingerprints.pop(page, None)  # It was of the page without them.
         self._supplied_at = now
         self.hurry(now)
 
@@ -129,7 +133,7 @@ class Peer:
             case Holding():
                 self._hear_holding(frame, now)
             case Probe():
-                self._hear_probe(frame)
+                self.feed.push(frame.page, self.forks.hear(frame))
             case Ping():
                 self.hurry(now)
 
@@ -144,6 +148,7 @@ class Peer:
             frames.append(own)
         if self.hello and not (silent or self.in_sync):
             frames += self._holdings(ROOM - sum(len(framed(frame)) for frame in frames), claimed, now)
+            self._look_for_forks(now)
         self._rounds, self._quiet_rounds = self._rounds + 1, self._quiet_rounds + 1
         idle_rounds = self._quiet_rounds + 2 if content and self.pinged is None else self._quiet_rounds - EAGER_ROUNDS
         pace = max(ROUND_S, self.session.rtt or 0) * 2 ** min(max(idle_rounds, 0), 5)
@@ -154,13 +159,6 @@ class Peer:
         """Hold the next round back, whatever happens."""
         self._earliest = until
 
-    def probe(self) -> Probe | None:
-        """The next step in the search for a fork."""
-        if not self._to_probe:
-            return None
-        (page, part), _ = self._to_probe.popitem()
-        return Probe(page, part, self._ledger.fingerprints(page, part))
-
     def _knows(self, own: Introduction) -> bool:
         return self.hello is not None and self.hello.knows == zlib.crc32(own.profile)
 
@@ -170,7 +168,7 @@ class Peer:
     def _agree(self) -> None:
         self.held = dict(self._ledger.held)
         self._fingerprints = {page: self._ledger.fingerprint(page) for page in self.held}
-        self.asked, self._to_tell, self._to_probe = {}, {}, {}
+        self.asked, self._to_tell = {}, {}
         self.feed.clear()
 
     def _hear_hello(self, hello: Hello, own: Introduction, now: float) -> None:
@@ -192,23 +190,19 @@ class Peer:
         if holding.held & ~self.held.get(page, 0) & ~mine:
             self.hurry(now)
         self.held[page], self._fingerprints[page] = holding.held, holding.fingerprint
-        # At a fork the two hold the same numbers, and what is pushed must still go.
-        forked = holding.held == mine and self._differs(page)
-        self.feed.want(page, holding.wanted, 0 if forked else holding.held)
+        # At a fork it holds the numbers but not the events, so what is pushed must still go.
+        self.feed.want(page, holding.wanted, 0 if self._forked(page) else holding.held)
         if not holding.content:
             self._to_tell[page] = None
-        if forked and now >= self._probe_at and not self._to_probe:
-            self._to_probe[page, None] = None
-            self._probe_at = now + max(ROUND_S, 20 * self.channel.airtime(ROOM), 4 * (self.session.rtt or 0))
 
-    def _hear_probe(self, probe: Probe) -> None:
-        mine = self._ledger.fingerprints(probe.page, probe.part)
-        differing = [i for i, theirs in enumerate(probe.fingerprints) if theirs != mine[i]]
-        if probe.part is not None:
-            bits = sum(1 << probe.part * FANOUT + i for i in differing)
-            self.feed.push(probe.page, bits & self._ledger.held.get(probe.page, 0))
-        elif len(self._to_probe) < FANOUT:
-            self._to_probe.update(dict.fromkeys((probe.page, part) for part in differing))
+    def _forked(self, page: Page) -> bool:
+        return self.held.get(page, 0) == self._ledger.held.get(page, 0) and self._differs(page)
+
+    def _look_for_forks(self, now: float) -> None:
+        # Both sides take the lowest such page, so that their probes are about the same one.
+        if now >= self._probe_at and (page := min(filter(self._forked, self._fingerprints), default=None)):
+            self.forks.ask(page)
+            self._probe_at = now + max(8 * self.channel.airtime(ROOM), 4 * (self.session.rtt or 0))
 
     def _differs(self, page: Page) -> bool:
         return self._fingerprints.get(page) != self._ledger.fingerprint(page)

@@ -67,8 +67,7 @@ class Protocol:
         for event in new:
             page, place = pages.locate(bytes.fromhex(event.origin), event.number)
             peer = senders[Signed(event.body, event.signature)]
-            pages.add(peer.held, page, 1 << place)
-            peer.supplied(now)
+            peer.supplied(page, 1 << place, now)
         if new:
             self.traffic["events_received"] += len(new)
             self.notice(now)
@@ -170,7 +169,7 @@ class Protocol:
         return datagram
 
     def _probe(self, peers: list[Peer], now: float) -> Datagram | None:
-        return next((self._to(peer, [probe], now)[1] for peer in peers if (probe := peer.probe())), None)
+        return next((self._to(peer, [probe], now)[1] for peer in peers if (probe := peer.forks.take())), None)
 
     def _to(self, peer: Peer, frames: list[Frame], now: float) -> tuple[int, Datagram]:
         self.peers[peer.session] = self.peers.pop(peer.session)  # To the back, so that peers take turns.
