@@ -1,0 +1,1 @@
+"""The library of manuals: documents in, cited passages out."""

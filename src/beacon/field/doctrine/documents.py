@@ -1,0 +1,188 @@
+"""A file as passages: pieces short enough to quote and to embed, none of which crosses a page or a heading."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from beacon.core.errors import InvalidInput, TooLarge, UnusableFile
+from beacon.core.files import decode_text
+from beacon.core.text import printable
+from beacon.field.doctrine.pdf import pdf_pages
+
+MAX_FILE_BYTES = 256 << 20
+MAX_CHARACTERS = 10_000_000
+"""About 4,000 pages. A document is stored in one transaction, for which reports have to wait."""
+MAX_NAME = 255
+MAX_HEADING = 100
+PASSAGE_CHARACTERS = 800
+OVERLAP_CHARACTERS = 160
+
+Progress = Callable[[int, int], None]
+"""Called with how much is done, and of how much."""
+
+_MARKDOWN = (".md", ".markdown")
+_TEXT = (".txt", ".text", "")
+_NUMBERED_HEADING = re.compile(r"(?:\d+|[A-Z])(?:\.\d+)+\.? +[A-Z/].*[^.,;:\d]")
+_MARKDOWN_HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(\S.*)")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_SENTENCE_END = re.compile(r"(?<=[.!?。])\s+")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+
+
+class Piece(NamedTuple):
+    """A passage before it is stored."""
+
+    page: int
+    heading: str | None
+    text: str
+
+
+class _Line(NamedTuple):
+    page: int
+    text: str
+    is_heading: bool
+
+
+@dataclass(frozen=True)
+class Contents:
+    """All that a file says."""
+
+    pieces: list[Piece]
+    pages: int | None
+    warnings: list[str]
+
+
+def document_name(filename: str) -> str:
+    """The last part of a file's name, whichever system's path a client sent."""
+    name = tidy(filename.replace("\\", "/").rpartition("/")[2])
+    if not name.strip(".") or len(name) > MAX_NAME:
+        raise InvalidInput(f"a document needs a file name of at most {MAX_NAME} characters, such as sop.pdf")
+    return name
+
+
+def tidy(text: str) -> str:
+    """One line, spelt as a query would be typed."""
+    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text).replace("\xad", "")
+    return printable(" ".join(unicodedata.normalize("NFC", text).split()))
+
+
+def read_document(data: bytes, name: str, progress: Progress) -> Contents:
+    """Read a PDF, text or Markdown file."""
+    suffix = PurePosixPath(name).suffix.lower()
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLarge(f"{name} is larger than {MAX_FILE_BYTES >> 20} MiB: split it")
+    if suffix == ".pdf" or data.startswith(b"%PDF-"):
+        return _read_pdf(data, name, progress)
+    if suffix not in _MARKDOWN + _TEXT:
+        raise UnusableFile(f"{name} is not a PDF, text or Markdown file: save it as .pdf, .txt or .md")
+    text = decode_text(data, name)
+    _check_length(len(text), name)
+    pages = text.rstrip().split("\f")
+    lines = (line for number, page in enumerate(pages, 1) for line in _text_lines(number, page, suffix in _MARKDOWN))
+    if not (pieces := list(_pieces(lines))):
+        raise UnusableFile(f"{name} holds no text")
+    return Contents(pieces, len(pages) if len(pages) > 1 else None, [])
+
+
+def _read_pdf(data: bytes, name: str, progress: Progress) -> Contents:
+    lines: list[_Line] = []
+    pages = length = 0
+    for pages, page in enumerate(pdf_pages(data, name), 1):
+        length += len(page.text)
+        _check_length(length, name)
+        lines += _pdf_lines(pages, page.text, page.titles)
+        progress(pages, page.of)
+    if not (pieces := list(_pieces(lines))):
+        raise UnusableFile(f"{name} has no text, only images or blank pages: run it through OCR first")
+    blank = pages - len({line.page for line in lines if line.text})
+    warning = f"no text on {blank} of {pages} pages: if they are scans, OCR would make them searchable"
+    return Contents(pieces, pages, [warning] if blank else [])
+
+
+def _check_length(length: int, name: str) -> None:
+    if length > MAX_CHARACTERS:
+        raise TooLarge(f"{name} has more than {MAX_CHARACTERS:,} characters: split it")
+
+
+def _pdf_lines(page: int, text: str, titles: Sequence[str]) -> Iterator[_Line]:
+    known = {_unnumbered(tidy(title)) for title in titles} - {""}
+    for line in map(tidy, text.splitlines()):
+        yield _Line(page, line, len(line) <= MAX_HEADING and (_unnumbered(line) in known or _is_numbered(line)))
+
+
+def _text_lines(page: int, text: str, markdown: bool) -> Iterator[_Line]:
+    lines, in_code = text.split("\n"), False
+    for raw, following in zip(lines, [*lines[1:], ""], strict=True):
+        line = tidy(raw)
+        if line.startswith(("```", "~~~")):
+            in_code = not in_code
+        elif in_code or len(line) > MAX_HEADING:
+            yield _Line(page, line, False)
+        elif marked := _MARKDOWN_HEADING.fullmatch(line):
+            yield _Line(page, marked[1].rstrip("# "), True)
+        elif not _UNDERLINE.fullmatch(line):
+            underlined = bool(line and _UNDERLINE.fullmatch(following.strip()))
+            yield _Line(page, line, underlined or (not markdown and _is_numbered(line)))
+
+
+def _is_numbered(line: str) -> bool:
+    return bool(_NUMBERED_HEADING.fullmatch(line))
+
+
+def _unnumbered(title: str) -> str:
+    return title.lstrip("0123456789.- ").casefold()
+
+
+def _pieces(lines: Iterable[_Line]) -> Iterator[Piece]:
+    for (page, heading), section in groupby(_under_headings(lines), key=lambda line: line[:2]):
+        for text in _cut([line.text for line in section]):
+            yield Piece(page, heading, text)
+
+
+def _under_headings(lines: Iterable[_Line]) -> Iterator[Piece]:
+    """Each line with its heading. A heading with nothing under it counts as text, so that it can still be found."""
+    heading: str | None = None
+    bare: _Line | None = None
+    for line in lines:
+        if not line.text:
+            continue
+        if bare and (line.is_heading or line.page != bare.page):
+            yield Piece(bare.page, heading, bare.text)
+        if line.is_heading:
+            heading, bare = line.text, line
+        else:
+            bare = None
+            yield Piece(line.page, heading, line.text)
+    if bare:
+        yield Piece(bare.page, heading, bare.text)
+
+
+def _cut(lines: Sequence[str]) -> Iterator[str]:
+    """Passages of about equal length, cut between sentences. Each begins with the end of the one before."""
+    whole = " ".join(lines)
+    if not any(character.isalnum() for character in whole):
+        return
+    share = len(whole) / -(-len(whole) // PASSAGE_CHARACTERS)
+    passage: list[str] = []
+    fresh = 0
+    for sentence in _sentences(whole):
+        if fresh >= share:
+            yield " ".join(passage)
+            passage, fresh = [passage[-1]] if len(passage[-1]) <= OVERLAP_CHARACTERS else [], 0
+        passage.append(sentence)
+        fresh += len(sentence) + 1
+    yield " ".join(passage)
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """Tables and lists have no full stops, so what runs on too long is broken between words."""
+    for sentence in _SENTENCE_END.split(text):
+        if len(sentence) > 2 * OVERLAP_CHARACTERS:
+            yield from textwrap.wrap(sentence, OVERLAP_CHARACTERS, break_on_hyphens=False)
+        else:
+            yield sentence

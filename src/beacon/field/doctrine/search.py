@@ -1,0 +1,95 @@
+"""Ranking passages for a question, and telling when none of them answers it."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from sqlite3 import Connection, Row
+
+from beacon.field.doctrine.meanings import Meanings
+from beacon.field.doctrine.store import Store
+from beacon.field.doctrine.views import Findings, Passage
+from beacon.field.doctrine.words import Terms
+
+CANDIDATES = 100
+
+# Chosen on the tuning questions of `benchmarks/library.py`.
+MEANING_SHARE = 0.7
+ENOUGH_WORDS = 0.4
+ENOUGH_OF_BOTH = 0.4
+CONTENTS_DISCOUNT = 0.5
+
+_DOT_LEADER = re.compile(r"(?:\. ?){6,}\s*\w")
+
+
+@dataclass(frozen=True)
+class Match:
+    """How well one passage fits a question. `cosine` is `None` where embeddings are not in use."""
+
+    bm25: float
+    coverage: float
+    cosine: float | None
+
+    @property
+    def score(self) -> float:
+        """What passages are ordered by."""
+        by_words = (self.bm25 + self.coverage) / 2
+        if self.cosine is None:
+            return by_words
+        return MEANING_SHARE * max(self.cosine, 0) + (1 - MEANING_SHARE) * by_words
+
+    @property
+    def is_good(self) -> bool:
+        """BM25 has no say here: it is relative, and some passage is always the best."""
+        if self.cosine is None:
+            return self.coverage >= ENOUGH_WORDS
+        return MEANING_SHARE * self.cosine + (1 - MEANING_SHARE) * self.coverage >= ENOUGH_OF_BOTH
+
+
+def search(store: Store, meanings: Meanings, question: str, limit: int) -> Findings:
+    """The best passages, at most one from each page."""
+    terms = Terms(question)
+    with store.database.read() as db:
+        stock = store.stock()
+        by_meaning = meanings.cover(stock)
+        matches: dict[int, Match] = {}
+        if terms and stock.passages:
+            bm25 = terms.best(db, CANDIDATES)
+            cosines = meanings.similarities(question, stock, list(bm25), CANDIDATES) if by_meaning else {}
+            coverage = terms.coverage(db, bm25.keys() | cosines.keys(), stock.passages)
+            matches = {id: Match(bm25.get(id, 0), share, cosines.get(id)) for id, share in coverage.items()}
+        passages = _ranked(db, {id: match.score for id, match in matches.items() if match.is_good})
+        return Findings(results=list(passages)[:limit], method="words+embeddings" if by_meaning else "words")
+
+
+def _ranked(db: Connection, scores: dict[int, float]) -> Iterator[Passage]:
+    rows = db.execute(
+        "SELECT passages.*, name, json_extract(summary, '$.pages') AS pages "
+        "FROM passages JOIN documents ON documents.id = document_id "
+        "WHERE passages.id IN (SELECT value FROM json_each(?)) ORDER BY passages.id",
+        (json.dumps(list(scores)),),
+    )
+    seen = set()
+    for score, row in sorted(((_discounted(scores[row["id"]], row), row) for row in rows), key=lambda pair: -pair[0]):
+        place = (row["name"], row["page"]) if row["pages"] else row["id"]
+        if place not in seen:
+            seen.add(place)
+            yield Passage(
+                document=row["name"],
+                page=row["page"],
+                heading=row["heading"],
+                text=row["text"],
+                score=round(score, 3),
+                citation=_citation(row),
+            )
+
+
+def _discounted(score: float, row: Row) -> float:
+    """A table of contents names every subject and says nothing on any."""
+    return score * CONTENTS_DISCOUNT if _DOT_LEADER.search(row["text"]) else score
+
+
+def _citation(row: Row) -> str:
+    if row["pages"]:
+        return f"{row['name']}, page {row['page']}"
+    return f'{row["name"]}, "{row["heading"]}"' if row["heading"] else str(row["name"])

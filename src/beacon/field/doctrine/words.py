@@ -1,0 +1,75 @@
+"""Finding passages by a question's words."""
+
+import json
+import math
+import re
+from collections.abc import Collection
+from itertools import pairwise
+from sqlite3 import Connection
+
+MAX_TERMS = 32
+HEADING_WEIGHT = 2.0
+
+_NUMBERS = tuple("zero one two three four five six seven eight nine ten".split())
+# Grammar, and the words with which people ask: neither says what a question is about.
+_IDLE = frozenset(
+    """a about according after again all also am an and another any are as at be because been before being between both
+    but by can could d did difference do doctrine does don each else explain for from get give go goes got had has have
+    he her his how i if in into is it its just know ll m many may me mean means might more much must my need no not now
+    of on or other our own please question quick re really remind s say says shall she should so some stand stands such
+    t tell than that the their them then there these they this those to up us ve very want was we were what whats when
+    where whether which while who whom whose why will with would you your""".split()
+)
+
+
+class Terms:
+    """A question as FTS5 queries, in which its words are only words."""
+
+    def __init__(self, question: str) -> None:
+        words = re.findall(r"[^\W_]+", question.lower())
+        telling = set(words) - _IDLE
+        self._terms = list(dict.fromkeys(_either_spelling(word) for word in words if word in telling))[:MAX_TERMS]
+        # "Line 6" is more than a passage that has both "line" and "6".
+        pairs = (
+            f'"{_as_digits(one)} {_as_digits(other)}"' for one, other in pairwise(words) if {one, other} <= telling
+        )
+        self._pairs = list(dict.fromkeys(pairs))[:MAX_TERMS]
+
+    def __bool__(self) -> bool:
+        return bool(self._terms)
+
+    def best(self, db: Connection, limit: int) -> dict[int, float]:
+        """By passage id, the BM25 of the best passages, as a share of the very best."""
+        rows = db.execute(
+            "SELECT rowid, bm25(passage_words, ?, 1) AS rank FROM passage_words WHERE passage_words MATCH ? "
+            "ORDER BY 2 LIMIT ?",
+            (HEADING_WEIGHT, " OR ".join(self._terms + self._pairs), limit),
+        ).fetchall()
+        return {id: rank / rows[0][1] for id, rank in rows}
+
+    def coverage(self, db: Connection, ids: Collection[int], passages: int) -> dict[int, float]:
+        """By passage id, the share of the question's words that it has. A rare word counts for more."""
+        covered, total = dict.fromkeys(ids, 0.0), 0.0
+        for term in self._terms:
+            count, holders = db.execute(
+                "SELECT count(*), json_group_array(rowid) FILTER (WHERE rowid IN (SELECT value FROM json_each(?))) "
+                "FROM passage_words WHERE passage_words MATCH ?",
+                (json.dumps(list(ids)), term),
+            ).fetchone()
+            weight = math.log(1 + passages / max(count, 1))
+            total += weight
+            for id in json.loads(holders):
+                covered[id] += weight
+        return {id: weight / total for id, weight in covered.items()}
+
+
+def _as_digits(word: str) -> str:
+    return str(_NUMBERS.index(word)) if word in _NUMBERS else word
+
+
+def _either_spelling(word: str) -> str:
+    """A spoken question has "six" where a manual has "6", and the reverse."""
+    for digits, name in enumerate(_NUMBERS):
+        if word in (name, str(digits)):
+            return f'("{digits}" OR "{name}")'
+    return f'"{word}"'

@@ -1,0 +1,1 @@
+"""Speech to text. The text then goes the way of any other message."""
