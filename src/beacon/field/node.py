@@ -9,6 +9,7 @@ from beacon.core.errors import InvalidInput
 from beacon.field.analysis.analyst import Analysis
 from beacon.field.demo.exercise import Exercise
 from beacon.field.demo.stagehand import Stagehand
+from beacon.field.doctrine.library import Library
 from beacon.field.files.handover import Handovers
 from beacon.field.files.importer import Importer
 from beacon.field.forms import Kind, fill
@@ -29,6 +30,7 @@ from beacon.field.times import Clock, to_instant, utc_now
 from beacon.field.tools.questions import Answer
 from beacon.field.tools.recorder import Provenance
 from beacon.field.tools.toolbox import Toolbox
+from beacon.field.voice.transcriber import Transcriber
 
 
 class Node:
@@ -60,7 +62,9 @@ class Node:
         self.catalogue = Catalogue(self.log, self.roster)
         self.analysis = Analysis(self.log, self.catalogue, self.roster, self.vocabulary, self.settings.zone)
         self.insights = Insights(self.log, self.catalogue, self.roster, self.analysis, self.settings.zone)
-        self.tools = Toolbox(self.log, self.catalogue, self.roster, self.analysis, self.settings)
+        self.library = Library(self.log, self.settings)
+        self.voice = Transcriber(self.settings)
+        self.tools = Toolbox(self.log, self.catalogue, self.roster, self.analysis, self.library, self.settings)
         self.desk = Desk(self.log, self.catalogue, self.roster, self.tools, self.settings, self.vocabulary)
         self.importer = Importer(
             self.log, self.catalogue, self.roster, self.tools, self.desk, self.settings, self.vocabulary
@@ -70,6 +74,7 @@ class Node:
         )
         self.services = Services(self.settings.database)
         self.services.add(self.insights.watch)
+        self.services.add(self.library)
         stagehand = Stagehand(self.desk, self.catalogue, self.roster, self.tools.decisions, self.analysis.roads)
         self.exercise = Exercise(self.log, stagehand)
         self.services.add(self.exercise)

@@ -8,6 +8,7 @@ from beacon.field.api import (
     files,
     health,
     insights,
+    library,
     mesh,
     pages,
     picture,
@@ -16,6 +17,7 @@ from beacon.field.api import (
     roster,
     routes,
     supply,
+    voice,
 )
 from beacon.field.node import Node
 
@@ -31,6 +33,8 @@ ROUTERS = (
     insights.router,
     demo.router,
     files.router,
+    library.router,
+    voice.router,
     pages.router,
 )
 

@@ -9,12 +9,14 @@ from beacon.core.errors import InvalidInput
 from beacon.field.cli.cards import say_card, say_list
 from beacon.field.cli.options import AutoConfirmFlag, DbOption, open_node, operator
 from beacon.field.cli.reading import message_from
+from beacon.field.cli.voice import AudioOption, message_in
 from beacon.field.forms.base import phrase
 from beacon.field.times import shown
 
 
 def ask(
-    text: Annotated[str, typer.Argument(help="The message, or - for standard input.")],
+    text: Annotated[str | None, typer.Argument(help="The message, or - for standard input.")] = None,
+    audio: AudioOption = None,
     sender: Annotated[str | None, typer.Option(help="Who sent it.")] = None,
     at: Annotated[str | None, typer.Option(metavar="TIME", help="When it was reported, as an ISO time.")] = None,
     id: Annotated[str | None, typer.Option(help="Your own id for it: sending it again then adds nothing.")] = None,
@@ -23,9 +25,11 @@ def ask(
     as_json: JsonFlag = False,
 ) -> None:
     """Read a report, store it and answer it. This works beside a running server."""
-    message = message_from(text)
+    if (text is None) == (audio is None):
+        raise InvalidInput("give a message, or --audio FILE, and not both")
+    message, source = (message_in(audio), "voice") if audio else (message_from(text or ""), "text")
     with open_node(db, auto_confirm) as node:
-        reply = node.ask(message, id=id, sender=sender, at=at, by=operator(node))
+        reply = node.ask(message, id=id, sender=sender, at=at, by=operator(node), source=source)
     if as_json:
         return say_json(reply)
     for record in reply.records:

@@ -165,7 +165,7 @@ class Desk:
             records = self._tools.cautions.added(self._catalogue.records([*report.created, *report.changed]))
             doubts = report.doubts if report.state == "inbox" else []
             candidates = self._catalogue.records(uuid for doubt in doubts for uuid in doubt.candidates)
-            answers = [self._tools.questions.answer(salvage(asked.kind, asked.fields)[0]) for asked in report.questions]
+        answers = [self._tools.questions.answer(salvage(asked.kind, asked.fields)[0]) for asked in report.questions]
         return Reply(
             response=read_back(report, records, candidates, [answer.text for answer in answers]),
             report_uuid=report.report_uuid,

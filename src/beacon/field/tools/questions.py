@@ -3,9 +3,12 @@
 from itertools import islice
 from typing import Literal, cast
 
-from beacon.core.text import counted
+from beacon.core.errors import BeaconError
+from beacon.core.text import counted, listed
 from beacon.field.analysis.supply import forecast
 from beacon.field.analysis.supply.books import Books
+from beacon.field.doctrine.library import NOT_FOUND, Library
+from beacon.field.doctrine.views import Passage
 from beacon.field.forms import Fields, Forecast, Form, Kind, Query
 from beacon.field.forms.base import phrase, words
 from beacon.field.log import picture
@@ -18,6 +21,7 @@ from beacon.field.times import shown
 
 MAX_RECORDS = 50
 MAX_SAID = 5
+MAX_PASSAGES = 3
 
 _NOUNS = {
     "medevac": "MEDEVAC request",
@@ -38,16 +42,20 @@ class Answer(View):
     text: str
     records: list[Record] = []
     forecasts: list[forecast.Forecast] = []
+    passages: list[Passage] = []
 
 
 class Questions:
     """Answers from the log, by code."""
 
-    def __init__(self, log: Log, catalogue: Catalogue, roster: Roster, supply: Books, settings: Settings) -> None:
+    def __init__(
+        self, log: Log, catalogue: Catalogue, roster: Roster, supply: Books, library: Library, settings: Settings
+    ) -> None:
         self._log = log
         self._catalogue = catalogue
         self._roster = roster
         self._supply = supply
+        self._library = library
         self._settings = settings
 
     def answer(self, question: Form) -> Answer:
@@ -69,7 +77,7 @@ class Questions:
     def query_state(self, question: Query) -> Answer:
         """The latest records on a subject, for one unit or all."""
         if question.about == "doctrine":
-            return Answer(kind="query", question=question.stated(), text="This release has no library of manuals.")
+            return self._from_manuals(question)
         found = self._find(question)
         records = found[:MAX_RECORDS]
         noun, whose = _NOUNS[question.about], question.unit and f"for {question.unit}"
@@ -80,6 +88,21 @@ class Questions:
             heading += f", {counted(patients, 'patient')} in all"
         lines = [heading + (":" if records else "."), *map(self._line, records[:MAX_SAID])]
         return Answer(kind="query", question=question.stated(), text="\n".join(lines), records=records)
+
+    def _from_manuals(self, question: Query) -> Answer:
+        asked = Answer(kind="query", question=question.stated(), text="Say what to look up in the manuals.")
+        if not question.text:
+            return asked
+        try:
+            passages = self._library.search(question.text, MAX_PASSAGES).results
+        except BeaconError as error:  # The same message may hold a casualty, whose read-back must still go out.
+            return asked.model_copy(update={"text": f"The library could not be searched: {error}."})
+        if not passages:
+            return asked.model_copy(update={"text": NOT_FOUND})
+        best = passages[0]
+        others = list(dict.fromkeys(other.citation for other in passages if other.citation != best.citation))
+        text = f"From {best.citation}: {best.text}" + (f"\nSee also {listed(others)}." if others else "")
+        return asked.model_copy(update={"text": text, "passages": passages})
 
     def _find(self, question: Query) -> list[Record]:
         if question.about == "pending":

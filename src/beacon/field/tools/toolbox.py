@@ -1,6 +1,7 @@
 """All that can be done to records, put together."""
 
 from beacon.field.analysis.analyst import Analysis
+from beacon.field.doctrine.library import Library
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.roster import Roster
 from beacon.field.log.store import Log
@@ -15,10 +16,12 @@ from beacon.field.tools.recorder import Recorder
 class Toolbox:
     """One node's tools."""
 
-    def __init__(self, log: Log, catalogue: Catalogue, roster: Roster, analysis: Analysis, settings: Settings) -> None:
+    def __init__(
+        self, log: Log, catalogue: Catalogue, roster: Roster, analysis: Analysis, library: Library, settings: Settings
+    ) -> None:
         self.context = Context(catalogue, roster, analysis.planner, settings)
         self.cautions = analysis.cautions
         self.decisions = Decisions(log, catalogue)
         self.editor = Editor(log, catalogue, self.context)
         self.recorder = Recorder(log, catalogue, self.context, self.decisions)
-        self.questions = Questions(log, catalogue, roster, analysis.supply, settings)
+        self.questions = Questions(log, catalogue, roster, analysis.supply, library, settings)
