@@ -1,6 +1,7 @@
 """Writing the tables that queries read. Each row is made again from all events of its subject."""
 
 import json
+from collections.abc import Iterable
 from sqlite3 import Connection, Row
 
 from beacon.field.grids import spaced
@@ -10,7 +11,7 @@ from beacon.field.log.fold import fold
 from beacon.field.log.history import History
 from beacon.field.log.payloads import RegisterSet, payload_of
 from beacon.field.log.records import Record
-from beacon.field.log.reports import fold_report
+from beacon.field.log.reports import Report, fold_report
 from beacon.field.names import unit_key
 from beacon.field.times import micros
 
@@ -22,14 +23,19 @@ def history_of(db: Connection, subject: str, until_seq: int | None = None) -> Hi
     return _history([row for row in _rows(db, subject) if until_seq is None or row["seq"] <= until_seq])
 
 
-def project(db: Connection, subject: str) -> None:
-    """Bring a record's or a report's row up to date, and the trigger lane with it."""
-    rows = _rows(db, subject)
-    history = _history(rows)
-    if record := fold(history):
-        _store_record(db, record, first_seq=rows[0]["seq"], seq=rows[-1]["seq"])
-    else:
-        _store_report(db, history, local=any(row["local"] for row in rows))
+def project(db: Connection, subjects: Iterable[str]) -> None:
+    """Bring the rows of records and reports up to date, and the trigger lane with them."""
+    record_words, report_words = [], []
+    for subject in subjects:
+        rows = _rows(db, subject)
+        history = _history(rows)
+        if record := fold(history):
+            record_words.append((_store_record(db, record, rows[0]["seq"], rows[-1]["seq"]), _words(record)))
+        elif report := fold_report(history):
+            report_words.append((_store_report(db, report, any(row["local"] for row in rows)), report.text))
+    # Last, because SQLite flushes a full-text index before each statement that fires triggers.
+    db.executemany("INSERT OR REPLACE INTO record_words (rowid, text) VALUES (?, ?)", record_words)
+    db.executemany("INSERT OR REPLACE INTO report_words (rowid, text) VALUES (?, ?)", report_words)
 
 
 def project_register(db: Connection, event: Event) -> None:
@@ -57,8 +63,7 @@ def rebuild(db: Connection) -> None:
         "SELECT subject FROM events WHERE type GLOB 'record.*' OR type GLOB 'report.*'"
         " GROUP BY subject ORDER BY min(seq)"
     )
-    for (subject,) in subjects.fetchall():
-        project(db, subject)
+    project(db, [subject for (subject,) in subjects])
     for row in db.execute("SELECT body, signature FROM events WHERE type = ?", (RegisterSet.type,)).fetchall():
         project_register(db, Event.decode(*row))
 
@@ -72,9 +77,9 @@ def _history(rows: list[Row]) -> History:
     return History(Event.decode(row["body"], row["signature"]) for row in rows)
 
 
-def _store_record(db: Connection, record: Record, first_seq: int, seq: int) -> None:
+def _store_record(db: Connection, record: Record, first_seq: int, seq: int) -> int | None:
     uuid, likeness, reported_at = record.event_uuid, duplicates.likeness(record), micros(record.reported_at)
-    old = db.execute("DELETE FROM records WHERE uuid = ? RETURNING id, likeness, reported_at", (uuid,)).fetchone()
+    old = _take_out(db, "records", uuid)
     record = duplicates.flagged(db, record, likeness)
     unit = record.fields.get("unit")
     row_id = _insert(
@@ -96,20 +101,17 @@ def _store_record(db: Connection, record: Record, first_seq: int, seq: int) -> N
         changed_seq=seq,
         json=record.model_dump_json(),
     )
-    db.execute("INSERT OR REPLACE INTO record_words (rowid, text) VALUES (?, ?)", (row_id, _words(record)))
     places = {(likeness, reported_at), *([(old["likeness"], old["reported_at"])] if old else [])}
     for key, time in places:
         if key:
             duplicates.reflag_next(db, key, time, uuid, seq)
     outbox.publish(db, record)
+    return row_id
 
 
-def _store_report(db: Connection, history: History, local: bool) -> None:
-    report = fold_report(history)
-    if report is None:
-        return
-    old = db.execute("DELETE FROM reports WHERE uuid = ? RETURNING id", (report.report_uuid,)).fetchone()
-    row_id = _insert(
+def _store_report(db: Connection, report: Report, local: bool) -> int | None:
+    old = _take_out(db, "reports", report.report_uuid)
+    return _insert(
         db,
         "reports",
         id=old and old["id"],
@@ -120,8 +122,14 @@ def _store_report(db: Connection, history: History, local: bool) -> None:
         reported_at=micros(report.reported_at),
         json=report.model_dump_json(),
     )
-    if not old:
-        db.execute("INSERT INTO report_words (rowid, text) VALUES (?, ?)", (row_id, report.text))
+
+
+def _take_out(db: Connection, table: str, uuid: str) -> Row | None:
+    """Looking first is several times quicker than `DELETE ... RETURNING` for a row that is not there."""
+    old: Row | None = db.execute(f"SELECT * FROM {table} WHERE uuid = ?", (uuid,)).fetchone()
+    if old:
+        db.execute(f"DELETE FROM {table} WHERE id = ?", (old["id"],))
+    return old
 
 
 def _insert(db: Connection, table: str, **columns: object) -> int | None:

@@ -220,8 +220,7 @@ class Log:
                 projections.project_register(db, event)
             elif event_type.startswith(("record.", "report.")):
                 subjects[subject] = True
-        for subject in subjects:
-            projections.project(db, subject)
+        projections.project(db, subjects)
         return new
 
     def _last_seq(self, table: str) -> int:
