@@ -65,7 +65,7 @@ class Server:
 def serving(*arguments, command="serve", port=0, env=None):
     """A real server process on loopback."""
     process = subprocess.Popen(
-        [*BEACON, command, "--port", str(port), *map(str, arguments)],
+        [*BEACON, *command.split(), "--port", str(port), *map(str, arguments)],
         stdout=subprocess.PIPE,
         text=True,
         env=os.environ | (env or {}),
