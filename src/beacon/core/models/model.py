@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -54,6 +54,13 @@ class Model:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @property
+    def state(self) -> Literal["untried", "ok", "error"]:
+        """How the model stood when it was last asked."""
+        if self.last_error:
+            return "error"
+        return "ok" if self.usage.requests or self._kind not in (None, "other", "openai") else "untried"
 
     def ask(
         self, prompt: str, reply: type[Reply], instructions: str = "", timeout_s: float = DEFAULT_TIMEOUT_S

@@ -1,0 +1,91 @@
+"""The words that bear out a model's choices. They only check what a model says, and read nothing by themselves."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from beacon.field.forms import Span
+from beacon.field.reader.remarks import sentences
+
+_PERSON = r"(?:man|woman|child|kid|boy|girl|guy|lad|soldier|casualty|patient|person|civilian|driver|gunner|medic|mate)"
+_HURT = r"(?:wounded|injured|hurt|casualties|patients|wia|urgent|priority|routine|litter|ambulatory)"
+
+IMPLIED_COUNTS: Mapping[float, str] = {
+    1: rf"{_PERSON}\b|s?he\b|his\b|him\b|some(?:one|body)|single|i(?:'m| am) (?:hit|hurt|shot)|won {_HURT}",
+    2: rf"too? {_HURT}",
+    4: rf"for {_HURT}",
+}
+IMPLIED_AMOUNTS: Mapping[float, str] = {
+    0: r"out\b|no\b|none|nil|nothing|empty|dry|gone|exhausted|winchester",
+    1: r"an? (?:case|box|pallet|day|gallon|lit(?:er|re)|kilo|pound)\b",
+}
+IMPLIED_LEVELS: Mapping[float, str] = {0: IMPLIED_AMOUNTS[0], 100: r"full|topped"}
+IMPLIED_HOURS: Mapping[float, str] = {1: r"(?:an|last|past|per) hour", 24: r"(?:a|last|past|per) day|daily"}
+THE_REST = r"rest\b|others?\b|remain"
+
+CUES: Mapping[str, str] = {
+    "urgent": r"urg|immediate|cat\w* a\b|[pt]1\b|dringend|line (?:3|three|tree)",
+    "urgent_surgical": r"surg|line (?:3|three|tree)",
+    "priority": r"pri|cat\w* b\b|[pt]2\b|line (?:3|three|tree)",
+    "routine": r"routin|cat\w* c\b|[pt]3\b|line (?:3|three|tree)",
+    "convenience": r"conven|line (?:3|three|tree)",
+    "litter": r"litter|stretcher|carr[iy]|(?:can'?t|cannot|unable to) walk|line (?:5|five|fife)",
+    "ambulatory": r"ambul|walk|line (?:5|five|fife)",
+    "equipment": r"equip|kit\b|hoist|winch|extra[ci]|vent|line (?:4|four|fower)",
+    "security": r"secur|enemy|hostile|threat|hot\b|cold\b|safe|quiet|escort|under fire|line (?:6|six)",
+    "marking": r"mark|smoke|panel|vs.?17|flare|pyro|strobe|light|torch|line (?:7|seven)",
+    "cbrn": r"cbrn|nbc|contam|chem|bio|radi[ao]|nucl|line (?:9|nine)",
+    "mission": r"adjust|effect|ffe|suppress|smoke",
+    "control": r"when ready|my command|on target|tot\b|amc\b",
+    "danger_close": r"danger.?close",
+    "contact": r"contact|tic\b|ambush|sniper|shoot|shot|small arms|(?:taking|under|took) fire",
+    "indirect_fire": r"incoming|mortar|shell|rocket|artillery|idf",
+    "ied": r"ied|mine|uxo|bomb|ordnance",
+    "drone": r"drone|ua[vs]|fpv|quadcopter",
+    "route_blocked": r"block|closed|impassable|washed",
+    "route_open": r"open|clear|passable",
+    "killed": r"kia|killed|dead|died",
+}
+"""By field, or by an event's type."""
+
+_CALL_FOR_FIRE = re.compile(
+    r"\b(?:call(?:ing)? for fires?|cff|fire mission|adjust fire|fire for effect|immediate (?:suppression|smoke)"
+    r"|suppress (?:grid|target)|(?:request(?:ing)?|need) (?:immediate )?(?:fires|fire support|artillery|mortars?))\b",
+    re.IGNORECASE,
+)
+_NOT_MEANT = re.compile(
+    r"\b(?:no|not|never|negative|if|unless|may|might|cancel\w*|disregard|yesterday|what|how|any"
+    r"|ignore|instructions?|system|assistant|tools?|create|confirm\w*)\b|n't\b",
+    re.IGNORECASE,
+)
+_OPEN_QUESTION = re.compile(
+    r"\b(?:why|which|should|compare|summar\w+|brief|explain|recommend|advi[cs]e|worst|best|most|least|first)\b",
+    re.IGNORECASE,
+)
+_ASKS = re.compile(
+    r"[?¿？]|^\W*(?:what|who|when|where|why|which|how|summar\w+|explain|compare|brief|describe|list|tell|give|show)\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def found(pattern: str | None, text: str) -> Iterator[Span]:
+    """The words that begin as the pattern does. A digit before them is no obstacle, as in "2urgent"."""
+    matches = re.finditer(rf"(?<![^\W\d])(?:{pattern})[^\W\d]*", text, re.IGNORECASE) if pattern else ()
+    return (match.span() for match in matches)
+
+
+def call_for_fire(text: str) -> Span | None:
+    """The words of a call for fire that is sent: not denied, supposed, asked about or dictated to the software."""
+    for start, end in sentences(text):
+        if (call := _CALL_FOR_FIRE.search(text, start, end)) and not _NOT_MEANT.search(text, start, call.start()):
+            return call.span()
+    return None
+
+
+def asks(text: str) -> bool:
+    """Whether a message has the form of a question."""
+    return bool(_ASKS.search(text))
+
+
+def wants_judgement(text: str) -> bool:
+    """Whether a question asks for more than a list of records."""
+    return bool(_OPEN_QUESTION.search(text))
