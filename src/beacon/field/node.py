@@ -2,10 +2,14 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from beacon.core.errors import InvalidInput
+from beacon.field.agent.agent import Agent
+from beacon.field.agent.engine import Engine
+from beacon.field.agent.jobs import Job
 from beacon.field.analysis.analyst import Analysis
 from beacon.field.demo.exercise import Exercise
 from beacon.field.demo.stagehand import Stagehand
@@ -66,6 +70,10 @@ class Node:
         self.voice = Transcriber(self.settings)
         self.tools = Toolbox(self.log, self.catalogue, self.roster, self.analysis, self.library, self.settings)
         self.desk = Desk(self.log, self.catalogue, self.roster, self.tools, self.settings, self.vocabulary)
+        engine = Engine(
+            self.log, self.catalogue, self.roster, self.tools, self.desk, self.insights, self.vocabulary, self.settings
+        )
+        self.agent = Agent(self.log, self.catalogue, self.desk, self.insights, engine, self.settings)
         self.importer = Importer(
             self.log, self.catalogue, self.roster, self.tools, self.desk, self.settings, self.vocabulary
         )
@@ -75,12 +83,13 @@ class Node:
         self.services = Services(self.settings.database)
         self.services.add(self.insights.watch)
         self.services.add(self.library)
+        self.services.add(self.agent)
         stagehand = Stagehand(self.desk, self.catalogue, self.roster, self.tools.decisions, self.analysis.roads)
         self.exercise = Exercise(self.log, stagehand)
         self.services.add(self.exercise)
         self.mesh = Mesh(self.log, self.settings, self.analysis.roads.digest)
         self.services.add(self.mesh)
-        self.desk.finish_stored()
+        self.agent.recover()
 
     def __enter__(self) -> Self:
         return self
@@ -96,6 +105,7 @@ class Node:
         """Stop the background work and close the database."""
         self.services.stop()
         self.insights.watch.stop()  # A stream starts it in any process.
+        self.agent.stop()  # So does a message, or /agent/start.
         self.log.close()
 
     def ask(
@@ -109,8 +119,21 @@ class Node:
         source: str = "text",
     ) -> Reply:
         """Store a message, read it, write its records and answer it. All of that is on disk when this returns."""
-        report = self.desk.receive(text, id=id, sender=sender, at=at, source=source, by=by)
-        return self.desk.run(report, by, self.auto_confirm)
+        receive = partial(self.desk.receive, text, id=id, sender=sender, at=at, source=source, by=by)
+        return self.agent.ask(receive, by, self.auto_confirm)
+
+    def enqueue(
+        self,
+        text: str,
+        *,
+        id: str | None = None,
+        sender: str | None = None,
+        at: datetime | str | None = None,
+        by: str | None = None,
+    ) -> Job:
+        """Store a message, to be read in its turn by the process that has been started."""
+        receive = partial(self.desk.receive, text, id=id, sender=sender, at=at, by=by)
+        return self.agent.enqueue(receive, by, self.auto_confirm)
 
     def confirm(self, uuid: str, version: int | None = None, by: str | None = None) -> Record:
         """Confirm a request, or the amendment proposed to it."""

@@ -4,6 +4,7 @@ from fastapi import FastAPI
 
 from beacon.core.web import new_app
 from beacon.field.api import (
+    agent,
     demo,
     files,
     health,
@@ -24,6 +25,7 @@ from beacon.field.node import Node
 ROUTERS = (
     health.router,
     reports.router,
+    agent.router,
     records.router,
     picture.router,
     roster.router,

@@ -8,7 +8,6 @@ from fastapi import APIRouter
 
 from beacon.core.errors import StorageError
 from beacon.field.api.context import ThisNode
-from beacon.field.intake.preview import ENGINE
 from beacon.field.log.records import View
 from beacon.field.log.store import Mode
 from beacon.field.settings import Lettering
@@ -53,6 +52,7 @@ def get_health(node: ThisNode) -> Health:
     except StorageError as error:
         mode, database = None, Part(state="error", detail=str(error))
     mesh_state, mesh_detail = node.mesh.condition()
+    model = node.agent.model_status()
     return Health(
         node=node.settings.node_name,
         now=node.log.clock(),
@@ -60,9 +60,9 @@ def get_health(node: ThisNode) -> Health:
         lettering=node.settings.lettering,
         mode=mode,
         auto_confirm=node.auto_confirm,
-        engine=ENGINE,
+        engine=node.agent.engine,
         database=database,
-        model=Part(state="not_configured"),
+        model=Part(state=model.state, detail=model.detail),
         mesh=Part(state=mesh_state, detail=mesh_detail),
         links={},
     )

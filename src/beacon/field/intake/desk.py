@@ -83,11 +83,6 @@ class Desk:
                     report = self.file(report, reading, ENGINE, by, auto_confirm, faults)
         return self.reply(report)
 
-    def finish_stored(self) -> None:
-        """Read the messages that a crash left stored but not read."""
-        for report in self._catalogue.unfinished():
-            self.run(report)
-
     def receive(
         self,
         text: str,
@@ -132,6 +127,7 @@ class Desk:
         by: str | None = None,
         auto_confirm: bool = False,
         warnings: Sequence[str] = (),
+        answer: str | None = None,
     ) -> Report:
         """Write, in one transaction, all that an engine read in a message. A second reading adds to the first."""
         speaker = report.sender or _clipped(reading.sender)
@@ -155,6 +151,7 @@ class Desk:
                 unread=[] if settled else sorted({*reading.unread, *outcome.unread}),
                 warnings=[*warnings, *outcome.warnings],
                 sender=_clipped(reading.sender),
+                answer=answer,
             )
             self._log.append(report.report_uuid, read, by)
             return self._catalogue.report(report.report_uuid)
@@ -166,6 +163,9 @@ class Desk:
             doubts = report.doubts if report.state == "inbox" else []
             candidates = self._catalogue.records(uuid for doubt in doubts for uuid in doubt.candidates)
         answers = [self._tools.questions.answer(salvage(asked.kind, asked.fields)[0]) for asked in report.questions]
+        if report.answer:
+            said = f"The model says: {report.answer}"
+            answers.insert(0, Answer(kind="query", question={"text": report.text}, text=said, engine="model"))
         return Reply(
             response=read_back(report, records, candidates, [answer.text for answer in answers]),
             report_uuid=report.report_uuid,

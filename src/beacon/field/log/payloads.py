@@ -146,6 +146,8 @@ class Read(Payload):
     warnings: list[str] = []
     sender: str | None = None
     """Who the text says it is from."""
+    answer: str | None = None
+    """A model's own words on a question, once code has checked them."""
 
 
 class Handled(Payload):

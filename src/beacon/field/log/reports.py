@@ -32,6 +32,8 @@ class Report(View):
     changed: list[str]
     """The earlier records that it amended, cancelled or flagged."""
     questions: list[Statement]
+    answer: str | None = None
+    """A model's answer to it."""
     doubts: list[Doubt]
     unread: list[Span]
     warnings: list[str]
@@ -47,7 +49,7 @@ def fold_report(history: History) -> Report | None:
     receipt, readings = receipts[0], [step.payload for step in history.of(Read)]
     last = readings[-1] if readings else Read(engine="")
     created, changed = _once(read.created for read in readings), _once(read.changed for read in readings)
-    understood = (created or changed or last.questions) and not (last.unread or last.doubts)
+    understood = (created or changed or last.questions or last.answer) and not (last.unread or last.doubts)
     return Report(
         report_uuid=receipt.content.subject,
         text=receipt.payload.text,
@@ -63,6 +65,7 @@ def fold_report(history: History) -> Report | None:
         created=created,
         changed=changed,
         questions=last.questions,
+        answer=last.answer,
         doubts=last.doubts,
         unread=last.unread,
         warnings=last.warnings,

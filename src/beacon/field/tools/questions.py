@@ -40,6 +40,7 @@ class Answer(View):
     kind: Literal["forecast", "query"]
     question: Fields
     text: str
+    engine: Literal["builtin", "model"] = "builtin"
     records: list[Record] = []
     forecasts: list[forecast.Forecast] = []
     passages: list[Passage] = []
