@@ -147,8 +147,8 @@ messages:
     sender: Mule 3
     text: Mule 3 requests a route from Ashford to Highfold, avoiding Route Heather.
   - at: "11:53"
-    sender: Viper 2-6
-    text: Viper 2-6, adjust fire, grid 38SMB 2885 6280, machine gun in the tree line, at my command, over.
+    sender: Kestrel 1
+    text: Kestrel 1, adjust fire, grid 38SMB 2885 6280, machine gun in the tree line, at my command, over.
   - at: "11:57"
     sender: Viper 6
     text: |-
@@ -172,7 +172,7 @@ messages:
     sender: Anvil 6
     text: Relaying for Bravo Co, 2 wounded at 38SMB 2808 6226, 1 urgent, 1 priority.
   - at: "12:24"
-    sender: Viper 2-6
+    sender: Kestrel 1
     text: Check fire, check fire.
   - at: "12:40"
     sender: Kestrel 1
@@ -194,7 +194,7 @@ messages:
     text: mule 3 now at 38SMB 2650 5600
   - at: "15:20"
     sender: Mercy 2
-    text: A woman in labour needs evacuation from 38SMB 3305 6596, one civilian, urgent, on a stretcher.
+    text: One civilian with appendicitis needs evacuation from 38SMB 3305 6596, urgent, on a stretcher.
     then: {"15:40": dispatched, "16:00": picked_up, "16:15": delivered}
   - at: "15:45"
     sender: Mercy 2
@@ -221,7 +221,7 @@ messages:
     text: Bravo Co received 500 gal of diesel.
   - at: "18:45"
     sender: Badger 1
-    text: Engineer Troop has 500 sandbags and 410 gal of diesel remaining. Request 2,000 sandbags.
+    text: Engineer Troop has 700 sandbags and 410 gal of diesel remaining. Request 2,000 sandbags.
   - at: "19:15"
     sender: Mule 3
     text: mule 3 now at 38SMB 3300 6590

@@ -15,9 +15,7 @@ _ON_THE_WAY = ("requested", "dispatched", "picked_up", "delivered")
 class Stagehand:
     """Does what a cue says, unless a person has already done otherwise."""
 
-    def __init__(
-        self, desk: Desk, catalogue: Catalogue, roster: Roster, decisions: Decisions, roads: Roads | None = None
-    ) -> None:
+    def __init__(self, desk: Desk, catalogue: Catalogue, roster: Roster, decisions: Decisions, roads: Roads) -> None:
         self._desk = desk
         self._catalogue = catalogue
         self._roster = roster
@@ -26,7 +24,7 @@ class Stagehand:
 
     def set_scene(self, script: Script, replace_roads: bool) -> None:
         """Load the script's roads, and put its units on the roster beside any that are there."""
-        if self._roads and (replace_roads or not self._roads.status().loaded):
+        if replace_roads or not self._roads.status().loaded:
             self._roads.import_geojson(script.roads(), f"{script.title} (fictional)")
         known = self._roster.current()
         for name, aliases in script.roster.items():

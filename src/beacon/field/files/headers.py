@@ -121,16 +121,21 @@ def _text(row: Row | None, index: int) -> str:
 
 def _header(upper: Row | None, lower: Row, vocabulary: Vocabulary) -> Header:
     columns, ignored, names = [], [], _names(upper, lower)
+    meanings = (column_named(own or above, vocabulary) for above, _, own in names)
+    rows_name_items = any(column and column.role == "item" for column in meanings)
     for index, (above, group, own) in enumerate(names):
         whole = f"{group} {own}".strip() if own else above
         column = column_named(own, vocabulary)
         if column is None or column.is_amount:
             column = column_named(whole, vocabulary) or column
+        if column and column.item and rows_name_items:  # Then a column called "Vehicles" is about something else.
+            own_column = column_named(own, vocabulary)
+            column = own_column if own_column and not own_column.item else None
         if column and not (column.is_amount and _NOT_TODAYS.search(group)):
             columns.append(replace(column, index=index))
         elif whole:
             ignored.append(whole if column else own or above)
-    if any(column.item for column in columns) and all(column.role != "item" for column in columns):
+    if any(column.item for column in columns):
         # Where the groups are items, one that the vocabulary lacks is an item too.
         unnamed = [column for column in columns if column.is_amount and not (column.item or column.supply_class)]
         columns = [replace(c, item=names[c.index][1] or None) if c in unnamed else c for c in columns]

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from beacon.field.files.amounts import measure_named
 from beacon.field.files.contents import Job
-from beacon.field.files.stamps import Stamp, leading_stamp
+from beacon.field.files.stamps import Stamp, leading_stamp, whole_stamp
 
 _NAME = r"[^\s:<>|\[\],][^:<>|\t\[\],]{0,39}?"
 _SENDER_FIRST = re.compile(rf"({_NAME})(?:,? [\[(]([^\])]+)[\])]:?|(?:  +| — )(.*\d:\d\d.*)$)\s*")
 _AFTER_STAMP = re.compile(r"[\])]?(?:\s*[-–—|:,;](?=\s|$))?(?:\s+|$|(?=[<\[]))")
+_ZONE_NAME = re.compile(r" (?:[ECMP][SD]T|[CE]ES?T|[BIJ]ST|MSK|AE[SD]T)\b")
 _MARKED_SENDER = re.compile(rf"<[@+%~& ]?({_NAME})>\s*|\[({_NAME})\]:?\s*|({_NAME}) *[|\t]\s*")
 _LABEL = re.compile(rf"(?:~ ?)?({_NAME})(?: (?:to|->?|>|→) {_NAME})?(:(?:\s+|$)| [-–—] )", re.IGNORECASE)
 _CALL_SIGN = re.compile(r"[^\W\d_]{3,}(?: [^\W\d_]{3,})?[ -]?\d(?:[- ]?\d)?(?: actual)?", re.IGNORECASE)
@@ -47,7 +48,11 @@ def split_stamp(text: str, job: Job) -> tuple[Stamp | None, str | None, str]:
     opened = text[1:] if text[:1] in "[(" else text
     if found := leading_stamp(opened):
         stamp, end = found
+        if stamp.clock is not None and (zone := _ZONE_NAME.match(opened, end)):
+            stamp, end = whole_stamp(opened[: zone.end()], job.zone), zone.end()
         gap = _AFTER_STAMP.match(opened, end)
+        if stamp.clock is None and not (stamp.year or stamp.unordered) and opened[end:].strip(" ]"):
+            return None, None, text  # "10 may need evacuation"
         if gap and not (stamp.text.isdigit() and not gap[0].strip() and _is_quantity(opened[gap.end() :], job)):
             return stamp, None, opened[gap.end() :]
     if (named := _SENDER_FIRST.match(text)) and not _FORM_WORDS.search(named[1]):

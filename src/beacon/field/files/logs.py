@@ -15,7 +15,10 @@ END_OF_DAY = timedelta(hours=23, minutes=59)
 
 _RULE = re.compile(r"[-=_*#~.\s]*")
 _DAY_HEADING = re.compile(r"(?:day changed(?: to)?|log (?:opened|closed)|date:?) *(.*)", re.IGNORECASE)
-_TITLE = re.compile(r"#|.*\b(log|journal|transcript|export)\b", re.IGNORECASE)
+_TITLE = re.compile(
+    r"(?!.*\d{4} ?\d{4})(#+ |.{0,40}\b((radio|chat|net|ops|operations|duty|watch|station|message) log|transcript)\b)",
+    re.IGNORECASE,
+)
 _NOTICE = re.compile(
     r"-!- |\*\*\* |(-->|<--|--)\t|<media omitted>$|(image|video|audio|sticker|gif) omitted$|this message was deleted"
     r"|messages and calls are end-to-end encrypted",
@@ -38,10 +41,13 @@ def read_log(text: str, job: Job) -> Contents:
     # A chat program stamps every message, so whatever lies between two stamps is one.
     is_chat = sum(bool(line.sender and line.stamp and line.stamp.has_day) for line in stamped) > len(stamped) / 2
     blocks = _blocks(lines, is_chat, job)
+    is_divided = any(block.lines[0].after_blank for block in blocks[1:]) or bool(
+        blocks[1:] and blocks[0].lines[0].stamp
+    )
     parts = [
         _Block(part, block.heading)
         for block in blocks
-        for part in ([block.lines] if is_chat and block.lines[0].stamp else _divided(block.lines, len(blocks) > 1, job))
+        for part in ([block.lines] if is_chat and block.lines[0].stamp else _divided(block.lines, is_divided, job))
     ]
     if runs_backwards([line.stamp for line in stamped if line.stamp and not line.stamp.has_day]):
         job.note("The log is taken to run from newest to oldest")

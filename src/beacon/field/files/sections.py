@@ -12,7 +12,7 @@ from beacon.field.files.tables import Row, Table, says_nothing
 
 MAX_TITLE_ROWS = 40
 
-_TOTAL = re.compile(r"(grand |sub[- ]?)?(totals?|sum)\b.*|.* (sub[- ]?)?totals?:?", re.IGNORECASE | re.DOTALL)
+_TOTAL = re.compile(r"(grand |sub[- ]?)?(totals?|sum|average)\b.*|.* (sub[- ]?)?totals?:?", re.IGNORECASE | re.DOTALL)
 _UNIT_LABEL = re.compile(r"(?:reporting )?(?:unit|from|call ?sign) ?[:\t][ \t]*([^\t]+)", re.IGNORECASE)
 _TIME_LABEL = re.compile(r"\b(?:time|as of|as at) ?[:\t]?[ \t]*([^\t]+)", re.IGNORECASE)
 _NOT_THE_REPORTS = re.compile(r"export|print|generat|creat|download|saved|revis|version|next|due", re.IGNORECASE)

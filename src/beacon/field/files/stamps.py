@@ -108,6 +108,8 @@ def whole_stamp(value: str | float, zone: tzinfo) -> Stamp:
         for season in (datetime(datetime.now(UTC).year, month, 15, tzinfo=zone) for month in (1, 7)):
             if rest.upper() == season.tzname():
                 return replace(found[0], zone=timezone(season.utcoffset() or timedelta()))
+        if re.fullmatch("[A-Z]{3,4}", rest):
+            raise Unreadable(f"the zone {rest} is not this node's: set BEACON_TIMEZONE to the place that it stands for")
     raise Unreadable(f"{quoted(text)} is not a date or time, such as 2026-03-14 06:00 or 140600ZMAR26")
 
 

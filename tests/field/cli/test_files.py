@@ -1,0 +1,48 @@
+import json
+
+import pytest
+
+SHEET = "unit;item;on hand;uom;date\nÉquipe 1;diesel;1400,5;gal;08/03/2026\n"
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    path = tmp_path / "logstat.csv"
+    path.write_text(SHEET, encoding="cp1252")
+    return path
+
+
+def test_import_previews_adds_lists_and_retracts(cli, sheet):
+    assert "row 2: the date '08/03/2026' is ambiguous" in cli("import", sheet).failure
+    run = ("import", sheet, "--date-order", "dmy")
+    assert "08 Mar 2026 00:00 UTC  consumption  Équipe 1  diesel 1,400.5 gal on hand" in cli(*run, "--dry-run").out
+    assert "Nothing has been imported" in cli("import", "--list").out
+    assert "Added 1 record" in cli(*run).out
+    assert "Nothing is new" in cli(*run).out
+    assert "Retracted 1 record" in cli(*run, "--replace", "logstat.csv").out
+    assert "Would retract 1 record" in cli("import", "--retract", "logstat.csv", "--dry-run").out
+    assert cli("import", "--retract", "logstat.csv", "--json").json["records"] == 1
+    assert "replaced by" in cli("import", "--list").out
+    assert cli("state", "--json").json["consumption"] == []
+
+
+def test_import_says_what_it_lacks(cli, tmp_path):
+    assert "give one of FILE" in cli("import").failure
+    assert "cannot read" in cli("import", tmp_path / "absent.csv").failure
+
+
+def test_export_takes_its_format_from_the_name(cli, sheet, tmp_path, home):
+    assert "no database" in cli("export").failure
+    cli("import", sheet, "--date-order", "dmy")
+    assert json.loads(cli("export", "--format", "jsonl").out)["fields"]["unit"] == "Équipe 1"
+    for name, start in {
+        "a.csv": "\ufeffreported_at,",
+        "a.html": "<!doctype",
+        "a.txt": "SHIFT",
+        "a.geojson": "{",
+    }.items():
+        assert cli("export", tmp_path / name).failure is None
+        assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
+    assert "tells no format" in cli("export", tmp_path / "a.doc").failure
+    assert "cannot write" in cli("export", tmp_path / "absent" / "a.csv").failure
+    assert "database itself" in cli("export", home / "field.db", "--format", "csv").failure
