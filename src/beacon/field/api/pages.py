@@ -57,7 +57,7 @@ class _Compressed(FileResponse):
 def get_page() -> FileResponse:
     """The dashboard."""
     if not (STATIC / "index.html").exists():
-        raise NotFound("the dashboard has not been built: run `npm ci && npm run build` in web/")
+        raise NotFound("the dashboard has not been built: run `make install` in the checkout")
     return _file(STATIC / "index.html", "no-cache")
 
 

@@ -1,0 +1,4 @@
+/** A `ref` for the control that a person has just asked for. */
+export function focusOnMount(element: HTMLElement | null): void {
+  element?.focus();
+}
