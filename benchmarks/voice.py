@@ -91,7 +91,9 @@ def main() -> None:
     messages = yaml.safe_load((DATA / "voice.yaml").read_bytes())[options.split]
     saved = DATA / f"{options.model.rpartition('/')[2]}-{options.split}.jsonl"
     if options.transcribe or not saved.exists():
-        saved.write_text("".join(json.dumps(row) + "\n" for row in transcripts(messages, options.model)))
+        with saved.with_suffix(".part").open("w", buffering=1) as file:
+            file.writelines(json.dumps(row) + "\n" for row in transcripts(messages, options.model))
+        saved.with_suffix(".part").replace(saved)
     score([json.loads(line) for line in saved.read_text().splitlines()], messages, options.failures)
 
 

@@ -19,7 +19,8 @@ from beacon.field.voice.backends import (
 )
 
 NO_EXTRA = "voice is not installed: in Beacon's checkout, run `pip install '.[voice]'`"
-ECHO_WORDS = 12
+ECHO_WORDS = 20
+"""A real message can open as the prompt does, but does not go on to share its grid."""
 
 # No grid or read-back says one thing this often in a row.
 _LOOP = re.compile(r"(\b\w+(?: \w+){0,5}? )\1{11,}|(\w)\2{15,}")
