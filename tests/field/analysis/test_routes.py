@@ -100,6 +100,14 @@ def test_a_block_is_lifted_under_another_name(mapped, block, opening):
     assert roads(mapped)[0] == "Route Copper"
 
 
+def test_one_open_spot_lifts_only_a_block_that_is_there(mapped):
+    event(mapped, "route_blocked", route="Copper", grid=ON_COPPER)
+    event(mapped, "route_open", grid=grid(44.01, 33.0))
+    assert roads(mapped)[0] == "Route Iron"
+    event(mapped, "route_open", grid=grid(44.071, 33.0))
+    assert roads(mapped)[0] == "Route Copper"
+
+
 def test_a_block_whose_name_and_grid_disagree_closes_both(mapped):
     event(mapped, "route_blocked", route="Copper", grid=ON_IRON)
     assert roads(mapped) == ["Route Zinc"]

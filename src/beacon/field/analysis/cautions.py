@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta, tzinfo
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeVar
 
 from beacon.core.text import counted
+from beacon.field.analysis.routes.geojson import Point
 from beacon.field.analysis.routes.hazards import Closure, imprecision_m
 from beacon.field.analysis.routes.planner import Planner
-from beacon.field.analysis.situation import Situation, happened_at
+from beacon.field.analysis.situation import Box, Situation, happened_at
 from beacon.field.analysis.thresholds import SharedThresholds, Thresholds
 from beacon.field.forms import Fires, Located, Reroute, salvage
 from beacon.field.grids import distance_m
@@ -26,7 +27,9 @@ DANGER_M = 600
 WIDEST_CELL_M = 710
 """The `imprecision_m` of the coarsest grid."""
 MOST_NAMED = 5
+CARDS_KEPT = 1024
 
+_DESCRIPTIVE = ("description", "activity", "uniform", "remarks")
 _CIVILIANS = (
     r"(?:civ(?:ilian|ie|vie)?s?|civpop|non-?combatants?|child(?:ren)?|kids|women|villagers?|locals|local nationals?"
     r"|residents|refugees?|idps?|evacuees|famil(?:y|ies)|farmers?|herders?|shepherds?|aid workers?)"
@@ -37,7 +40,7 @@ _MENTIONED = re.compile(rf"\b{_CIVILIANS}\b", re.I)
 
 def mentions_civilians(text: str) -> bool:
     """Whether a text speaks of civilians, other than to say that there are none."""
-    return bool(_MENTIONED.search(_DENIED.sub("", text)))
+    return bool(_MENTIONED.search(text) and _MENTIONED.search(_DENIED.sub("", text)))
 
 
 class Cautions:
@@ -60,6 +63,7 @@ class Cautions:
         self._planner = planner
         self._thresholds = thresholds
         self._zone = zone
+        self._endangered = lru_cache(maxsize=CARDS_KEPT)(self._find_endangered)
 
     def added(self, records: Sequence[R]) -> list[R]:
         """The same records, with more warnings on those that await a decision."""
@@ -79,8 +83,9 @@ class Cautions:
         if record.urgency is None:
             return
         form = None if record.kind == "medevac" else salvage(record.kind, record.latest.fields)[0]
-        if isinstance(form, Fires):
-            yield from self._endangered(form, min(now, record.reported_at), thresholds)
+        if isinstance(form, Fires) and (point := form.point()):
+            since = min(now, record.reported_at) - timedelta(hours=thresholds.hazard_hours)
+            yield from self._endangered(point, DANGER_M + imprecision_m(form), since, self._situation.version())
         elif isinstance(form, Reroute) and form.best():
             for cut in self._planner.cutting(form, closures())[-MOST_NAMED:]:
                 yield f"the recommended route is no longer open: {cut.what}, {cut.why}"
@@ -92,38 +97,38 @@ class Cautions:
         amendments = undecided_amendments(self._log.history(record.event_uuid)) if record.proposal else []
         return min((step.content.at for step in amendments), default=record.reported_at)
 
-    def _endangered(self, fires: Fires, at: datetime, thresholds: Thresholds) -> list[str]:
+    def _find_endangered(self, point: Point, reach_m: float, since: datetime, log_version: bytes) -> list[str]:
         """Both grids stand for whole cells, so whoever may be within the distance is named."""
-        point = fires.point()
-        if point is None:
-            return []
-        reach = DANGER_M + imprecision_m(fires)
         near = []
-        for who, record in self._people(point, reach + WIDEST_CELL_M, at - timedelta(hours=thresholds.hazard_hours)):
+        for who, record in self._people(Box.around(point, reach_m + WIDEST_CELL_M), since):
             form, metres = record.form(), distance_m(point, record.point or point)
-            if isinstance(form, Located) and metres <= reach + imprecision_m(form):
+            if isinstance(form, Located) and metres <= reach_m + imprecision_m(form):
                 within = "within" if metres <= DANGER_M else "possibly within"
                 when = f"{shown(happened_at(record), self._zone)}, record {record.short_id}"
                 near.append((metres, f"DANGER CLOSE: {within} {DANGER_M} m of {who} ({metres:,.0f} m; {when})"))
         named = [text for _, text in sorted(near)[:MOST_NAMED]]
-        return named + [f"DANGER CLOSE: and of {len(near) - MOST_NAMED} more"] * (len(near) > MOST_NAMED)
+        if len(near) > MOST_NAMED:
+            named.append(
+                f"DANGER CLOSE: {counted(len(near) - MOST_NAMED, 'more report')} of friends or civilians nearby"
+            )
+        return named
 
-    def _people(self, point: tuple[float, float], radius_m: float, since: datetime) -> Iterator[tuple[str, Record]]:
+    def _people(self, box: Box, since: datetime) -> Iterator[tuple[str, Record]]:
         units = self._roster.current()
-        for record in self._situation.positions_near(point, radius_m):
-            unit = record.fields.get("unit")
-            latest = self._situation.position(unit, units) if unit else None
-            if happened_at(record) >= (happened_at(latest) if latest else since):
-                yield f"the friendly position of {units.name(unit) if unit else 'an unnamed unit'}", record
-        for record in self._situation.pickups_near(point, radius_m):
+        for record in self._situation.positions_in(box):
+            unit = record.fields["unit"]
+            if happened_at(record) >= happened_at(self._situation.position(unit, units) or record):
+                yield f"the friendly position of {units.name(unit)}", record
+        for record in self._situation.pickups_in(box):
             yield "a MEDEVAC pickup site" + (f" of {unit}" if (unit := record.fields.get("unit")) else ""), record
-        for record in self._situation.events_near(point, radius_m, since):
-            if record.fields.get("type") in ("equipment", "killed"):
-                yield f"the friendly position that {record.fields.get('unit', 'a unit')} reported a loss at", record
-            reports = self._catalogue.reports(filter(None, [record.report_uuid]))
-            texts = [record.fields.get(name, "") for name in ("description", "activity", "uniform", "remarks")]
-            if any(mentions_civilians(str(text)) for text in (*texts, *(report.text for report in reports))):
-                yield "reported civilians", record
+        for uuid, fields, message in self._situation.events_in(box, since):
+            # Who reports a vehicle down, or their own dead, stands there.
+            if fields.get("type") in ("equipment", "killed") or (
+                fields.get("type") == "position" and "unit" not in fields
+            ):
+                yield f"a friendly position of {fields.get('unit', 'an unnamed unit')}", self._catalogue.record(uuid)
+            if mentions_civilians(" | ".join([message, *(str(fields.get(name, "")) for name in _DESCRIPTIVE)])):
+                yield "reported civilians", self._catalogue.record(uuid)
 
 
 def _warned(record: R, cautions: list[str]) -> R:

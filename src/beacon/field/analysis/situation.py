@@ -1,11 +1,13 @@
 """Taking snapshots from the log. Each look-up goes through an index and reads a bounded number of records."""
 
+import json
 import math
 from collections.abc import Mapping
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from beacon.field.grids import EARTH_RADIUS_M, distance_m
+from beacon.field.forms import Fields
+from beacon.field.grids import EARTH_RADIUS_M
 from beacon.field.log.picture import records_of
 from beacon.field.log.records import Record
 from beacon.field.log.roster import Units
@@ -14,6 +16,7 @@ from beacon.field.times import micros
 
 MOST = 500
 """The newest records that one look-up reads."""
+MOST_PICKUPS_NEAR = 50
 THREATS = ("ied", "contact", "indirect_fire", "cbrn")
 
 _TO_PICK_UP = "kind = 'medevac' AND (status = 'pending' OR stage IN ('requested', 'dispatched'))"
@@ -24,6 +27,37 @@ _DISTINCT = """
         UNION ALL SELECT (SELECT min({column}) FROM {table} WHERE {column} > name) FROM names WHERE name IS NOT NULL
     )
 """
+_UNIT_KEYS = _DISTINCT.format(table="records", column="unit_key")
+_POSITIONS = """
+    INDEXED BY records_positions WHERE event_type = 'position' AND stands AND unit_key = {unit} AND lat IS NOT NULL
+    ORDER BY happened_at DESC, reported_at DESC, first_seq DESC
+"""
+_IN_BOX = "lat BETWEEN ? AND ? AND abs(lon - ?) NOT BETWEEN ? AND ?"
+
+
+class Box(NamedTuple):
+    """The ground around a point. What lies beyond it differs in longitude by between `wide` and `round_the_back`."""
+
+    south: float
+    north: float
+    lon: float
+    wide: float
+    round_the_back: float
+
+    @classmethod
+    def around(cls, point: tuple[float, float], radius_m: float) -> Self:
+        """One that holds a circle."""
+        (lat, lon), reach = point, math.degrees(radius_m / EARTH_RADIUS_M)
+        wide = reach / max(math.cos(math.radians(abs(lat) + reach)), 1e-6)
+        return cls(lat - reach, lat + reach, lon, wide, 360 - wide)
+
+
+class Sighted(NamedTuple):
+    """An event's fields, with the message that it was read from."""
+
+    uuid: str
+    fields: Fields
+    message: str
 
 
 class Heard(NamedTuple):
@@ -71,38 +105,44 @@ class Situation:
 
     def position(self, unit: str, units: Units) -> Record | None:
         """The last position report of a unit that can be put on a map."""
-        source = (
-            "INDEXED BY records_positions WHERE event_type = 'position' AND stands AND unit_key = ?"
-            " AND lat IS NOT NULL ORDER BY happened_at DESC, first_seq DESC"
-        )
+        source = _POSITIONS.format(unit="?")
         latest = [record for key in sorted(units.all_keys(unit)) for record in self._records(source, key, limit=1)]
         return max(latest, key=happened_at, default=None)
 
-    def pickups_near(self, point: tuple[float, float], radius_m: float) -> list[Record]:
-        """The MEDEVAC requests near a point whose patients still wait."""
-        return self._near(point, radius_m, _TO_PICK_UP)
+    def pickups_in(self, box: Box) -> list[Record]:
+        """The latest MEDEVAC requests in a box whose patients still wait."""
+        source = f"INDEXED BY records_to_pick_up WHERE {_TO_PICK_UP} AND {_IN_BOX} ORDER BY reported_at DESC"
+        return self._records(source, *box, limit=MOST_PICKUPS_NEAR)
 
-    def positions_near(self, point: tuple[float, float], radius_m: float) -> list[Record]:
-        """The position reports near a point, however old, that the same name has sent no later one than."""
-        latest = """NOT EXISTS (
-            SELECT 1 FROM records later INDEXED BY records_positions
-            WHERE later.event_type = 'position' AND later.stands AND later.lat IS NOT NULL
-            AND later.unit_key = records.unit_key AND later.happened_at > records.happened_at
-        )"""
-        return self._near(point, radius_m, f"kind = 'event' AND event_type = 'position' AND stands AND {latest}")
+    def positions_in(self, box: Box) -> list[Record]:
+        """The last position reported under each name of a unit, however old, if it lies in a box."""
+        last = f"SELECT (SELECT id FROM records {_POSITIONS.format(unit='name')} LIMIT 1) FROM names"
+        return self._records(f"WHERE id IN ({_UNIT_KEYS} {last}) AND {_IN_BOX}", *box)
 
-    def events_near(self, point: tuple[float, float], radius_m: float, since: datetime) -> list[Record]:
-        """The standing events near a point."""
-        return self._near(point, radius_m, "kind = 'event' AND happened_at >= ? AND stands", micros(since))
+    def events_in(self, box: Box, since: datetime) -> list[Sighted]:
+        """The standing events in a box, newest first."""
+        with self._log.database.read() as db:
+            rows = db.execute(
+                "SELECT uuid, json_extract(json, '$.fields'),"
+                " (SELECT json_extract(json, '$.text') FROM reports WHERE uuid = records.report_uuid)"
+                " FROM records INDEXED BY records_by_place WHERE kind = 'event' AND stands AND happened_at >= ?"
+                f" AND {_IN_BOX} ORDER BY happened_at DESC LIMIT ?",
+                (micros(since), *box, MOST),
+            )
+            return [Sighted(uuid, json.loads(fields), message or "") for uuid, fields, message in rows]
+
+    def version(self) -> bytes:
+        """Equal only for equal logs, which `seq` is not: a transaction that is rolled back gives its numbers up."""
+        with self._log.database.read() as db:
+            row = db.execute("SELECT id FROM events ORDER BY seq DESC LIMIT 1").fetchone()
+        return bytes(row["id"]) if row else b""
 
     def last_heard(self, units: Units) -> list[Heard]:
         """For each unit that a record is about: when the last record about it, or message from it, came."""
-        about = self._records(
-            "WHERE id IN ("
-            + _DISTINCT.format(table="records", column="unit_key")
-            + "SELECT (SELECT id FROM records WHERE unit_key = name AND status != 'retracted'"
-            " ORDER BY reported_at DESC LIMIT 1) FROM names) ORDER BY reported_at DESC"
+        last = (
+            "SELECT id FROM records WHERE unit_key = name AND status != 'retracted' ORDER BY reported_at DESC LIMIT 1"
         )
+        about = self._records(f"WHERE id IN ({_UNIT_KEYS} SELECT ({last}) FROM names) ORDER BY reported_at DESC")
         speaker = "json_extract(json, '$.speaker')"
         with self._log.database.read() as db:
             messages = db.execute(
@@ -118,17 +158,6 @@ class Situation:
             if known := heard.get(key := units.key(name)):
                 heard[key] = known._replace(at=max(known.at, datetime.fromisoformat(at)))
         return list(heard.values())
-
-    def _near(self, point: tuple[float, float], radius_m: float, condition: str, *values: object) -> list[Record]:
-        lat, lon = point
-        reach = math.degrees(radius_m / EARTH_RADIUS_M)
-        wide = reach / max(math.cos(math.radians(abs(lat) + reach)), 1e-6)
-        found = self._records(
-            "INDEXED BY records_by_place WHERE lat BETWEEN ? AND ? AND abs(lon - ?) NOT BETWEEN ? AND ?"
-            f" AND {condition} ORDER BY happened_at DESC",
-            *(lat - reach, lat + reach, lon, wide, 360 - wide, *values),
-        )
-        return [record for record in found if record.point and distance_m(record.point, point) <= radius_m]
 
     def _records(self, source: str, *values: object, limit: int = MOST) -> list[Record]:
         with self._log.database.read() as db:

@@ -5,6 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
+from functools import cache
 from typing import Literal, cast
 
 from beacon.core.text import counted
@@ -137,13 +138,12 @@ def routes_cut(snapshot: Snapshot) -> Iterator[Finding]:
 def pickups_threatened(snapshot: Snapshot) -> Iterator[Finding]:
     """A pickup site near a recent threat."""
     threats = sorted((one.centre, index) for index, one in enumerate(snapshot.closures) if one.centre and one.is_threat)
-    within_m = snapshot.thresholds.pickup_threat_m
+    threats_near = cache(lambda point: _within(point, snapshot.thresholds.pickup_threat_m, threats))
     sites = {record.event_uuid: record.point for record in snapshot.medevacs}
     for record in snapshot.medevacs:
         if record.point is None or sites.get(record.duplicate_of or "") == record.point:
             continue
-        near = _within(record.point, within_m, threats)
-        if near:
+        if near := threats_near(record.point):
             metres, nearest = near[0][0], snapshot.closures[near[0][1]]
             causes = _sources([snapshot.closures[index] for _, index in near])
             text = (

@@ -18,9 +18,10 @@ ALTER TABLE records ADD COLUMN shelf TEXT AS (
 
 CREATE INDEX records_on_shelf ON records (shelf, happened_at, reported_at, first_seq) WHERE shelf IS NOT NULL;
 CREATE INDEX records_by_type ON records (event_type, happened_at) WHERE kind = 'event' AND stands;
-CREATE INDEX records_positions ON records (unit_key, happened_at) WHERE event_type = 'position' AND stands;
-CREATE INDEX records_by_place ON records (lat, lon, kind, happened_at) WHERE lat IS NOT NULL;
-CREATE INDEX records_to_pick_up ON records (reported_at)
+CREATE INDEX records_positions ON records (unit_key, happened_at, reported_at, first_seq)
+WHERE event_type = 'position' AND stands;
+CREATE INDEX records_by_place ON records (happened_at, lat, lon) WHERE kind = 'event' AND stands;
+CREATE INDEX records_to_pick_up ON records (reported_at, lat, lon)
 WHERE kind = 'medevac' AND (status = 'pending' OR stage IN ('requested', 'dispatched'));
 CREATE INDEX reports_by_speaker ON reports (json_extract(json, '$.speaker'), reported_at);
 

@@ -39,6 +39,8 @@ class Closure:
     at: datetime | None = None
     route: str | None = None
     """The name as it was reported."""
+    spot: Point | None = None
+    """The grid that was reported."""
     ways: frozenset[int] = frozenset()
     """Indices into the network's ways."""
     centre: Point | None = None
@@ -94,7 +96,7 @@ def _closed_by(
     when = phrase(shown(at, zone), form.unit and f"by {form.unit}")
     what = phrase(form.route, form.where(), separator=" at ") or "a place that was not given"
     why = f"{_SAID[form.type]} reported {when}" if form.type in _SAID else f"reported blocked {when}"
-    closure = Closure(what, why, str(form.type), record.event_uuid, at, form.route)
+    closure = Closure(what, why, str(form.type), record.event_uuid, at, form.route, form.point())
     points = _points(form, network)
     ways = network.ways_named(form.route) if network and form.route else frozenset()
     if form.type in _SAID and points:
@@ -143,12 +145,17 @@ class _Opening:
 
     def covers(self, block: Closure) -> bool:
         """Whether it is about the road or the spot of a block. In doubt the block stays."""
+        if block.spot and not self._route:
+            return self._reaches(block.spot)
         if block.ways:
-            return block.ways <= self._ways or (not self._route and bool(block.ways & self._ways))
+            return block.ways <= self._ways if self._route else bool(block.ways & self._ways)
         if self._route and block.route:
             return same_name(self._route, block.route)
         if block.centre is None:
             return False
         if self._route and self._ways and self._network:
             return bool(self._ways & _ways_near(self._network, block.centre, 1))
-        return any(distance_m(point, block.centre) <= self._reach_m for point in self._points)
+        return self._reaches(block.centre)
+
+    def _reaches(self, spot: Point) -> bool:
+        return any(distance_m(point, spot) <= self._reach_m for point in self._points)

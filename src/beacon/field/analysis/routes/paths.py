@@ -52,9 +52,10 @@ class RoadGraph:
         self.metres = lengths_m(network.stretches.starts, network.stretches.ends)[self.edge_of_arc]
 
     @cached_property
-    def graph(self) -> "rustworkx.PyDiGraph[None, int]":
-        """Each arc carries its own index."""
-        graph: rustworkx.PyDiGraph[None, int] = rustworkx.PyDiGraph()
+    def graph(self) -> "rustworkx.PyDiGraph[int, int]":
+        """Each node and each arc carries its own index."""
+        graph: rustworkx.PyDiGraph[int, int] = rustworkx.PyDiGraph()
+        graph.add_nodes_from(range(len(self.network.nodes)))
         tails, heads, _ = self.arcs.T.tolist()
         graph.extend_from_weighted_edge_list(list(zip(tails, heads, range(len(tails)), strict=True)))
         return graph
@@ -82,12 +83,14 @@ class Trip:
         self._ends, pieces, split = self._split(roads, start, end)
         self._arcs = np.concatenate((roads.arcs, pieces))
         self._graph = roads.graph.copy()
-        self._graph.add_nodes_from([None, None])
+        self._graph.add_nodes_from(range(len(network.nodes), len(self._nodes)))
         self._graph.add_edges_from([(a, b, len(roads.arcs) + i) for i, (a, b, _) in enumerate(pieces.tolist())])
         self._stretches = Stretches(self._nodes[self._arcs[:, 0]], self._nodes[self._arcs[:, 1]])
         self._metres = np.concatenate((roads.metres, lengths_m(self._nodes[pieces[:, 0]], self._nodes[pieces[:, 1]])))
         self._minutes = self._metres / 1000 / roads.kmh[self._arcs[:, 2]] * 60
         self._minutes[np.flatnonzero(np.isin(roads.edge_of_arc, split))] = math.inf
+        straight_km = lengths_m(self._nodes, self._nodes[self._ends[1:]]) / 1000
+        self._least_minutes_left = (straight_km / roads.kmh.max() * 60).tolist()
 
     def closed_by(self, closure: Closure) -> Indices:
         """The arcs that a closure takes away. Who starts near a threat may still drive away from it."""
@@ -142,10 +145,14 @@ class Trip:
         if source == target:
             return np.array([], np.int64)
         cost = costs.tolist().__getitem__
-        paths = rustworkx.digraph_dijkstra_shortest_paths(self._graph, source, target, weight_fn=cost)
-        if target not in paths:
+        try:
+            # Its Dijkstra copies a path for every node that it reaches, and takes twice as long.
+            nodes = rustworkx.digraph_astar_shortest_path(
+                self._graph, source, target.__eq__, cost, self._least_minutes_left.__getitem__
+            )
+        except rustworkx.NoPathFound:
             return None
-        path = np.array([min(self._graph.get_all_edge_data(a, b), key=cost) for a, b in pairwise(paths[target])])
+        path = np.array([min(self._graph.get_all_edge_data(a, b), key=cost) for a, b in pairwise(nodes)])
         return path if np.isfinite(costs[path]).all() else None
 
     def _is_alternative(self, path: Indices, kept: list[Indices]) -> bool:
