@@ -1,5 +1,7 @@
 """Makes a draft of each cluster of mentions."""
 
+import re
+
 from beacon.field.reader import labels
 from beacon.field.reader.drafting import name_of, put, put_location, put_name, put_time, standing, warn
 from beacon.field.reader.medevac import fill_medevac
@@ -11,7 +13,9 @@ from beacon.field.reader.result import Draft
 from beacon.field.reader.supply import fill_consumption, put_item
 from beacon.field.reader.vocabulary import Vocabulary
 
-SURE_UNIT = 0.75
+CALLSIGN_SECOND = 0.5
+PERSON_THIRD = 0.8
+_RANK = re.compile(r"(?:pvt|pte|pfc|spc|l?cpl|s?sgt|ssg|sfc|[12]? ?lt|cpt|capt|maj|cadet|sergeant|corporal|mr|mrs|dr) ")
 COUNTED_EVENTS = ("sighting", "drone", "killed")
 
 
@@ -20,9 +24,8 @@ def assemble(
 ) -> Draft:
     """A record that names no unit is about its sender; a question is not."""
     draft = Draft(labels.kind_of(cluster.topic))
-    named = [mention for role in ("unit", "callsign") if (mention := standing(cluster, role))]
-    sure = [mention for mention in named if mention.sureness > SURE_UNIT]
-    if unit := next(iter(sure or named), None if draft.kind in ("query", "forecast") else sender):
+    named = max(cluster.all("unit", "callsign"), key=lambda mention: _as_unit(mention, cluster), default=None)
+    if unit := named or (None if draft.kind in ("query", "forecast") else sender):
         put(draft, "unit", name_of(unit), unit)
     match draft.kind:
         case "medevac":
@@ -41,6 +44,12 @@ def assemble(
             put(draft, "about", cluster.topic.removeprefix("query:"), *(cluster.all("cue") or cluster.core))
     put_remarks(draft, cluster, text)
     return draft
+
+
+def _as_unit(mention: Mention, cluster: Cluster) -> float:
+    """A unit's name comes before a call sign, and that before a person's name or a single plain word."""
+    is_person = _RANK.match(" ".join(mention.words)) or (len(mention.words) == 1 and not mention.text.isupper())
+    return cluster.firmness[mention] - CALLSIGN_SECOND * (mention.role == "callsign") - PERSON_THIRD * bool(is_person)
 
 
 def _fill_event(draft: Draft, cluster: Cluster) -> None:

@@ -6,6 +6,7 @@ from beacon.field.reader.mentions import Cluster, Mention
 from beacon.field.reader.positions import position_in
 from beacon.field.reader.result import Draft
 from beacon.field.reader.times import time_fields
+from beacon.field.reader.tokens import word_at
 
 DOUBTFUL = 0.6
 _CORRECTIONS = frozenset({"correction", "corr", "scratch", "sorry", "mean", "meant", "disregard", "actually", "make"})
@@ -27,7 +28,8 @@ def warn(draft: Draft, warning: str | None) -> None:
 def is_corrected(earlier: Mention, later: Mention) -> bool:
     """Whether words such as "correction" or "make that" lead from one mention to the other."""
     between = later.context[max(0, later.start - 8) : later.start]
-    return any(token.word in _CORRECTIONS and token.start >= earlier.span[1] for token in between)
+    marked = word_at(later.context, later.start - 1) == "*" and later.tokens[0].glued and later.role == "amount"
+    return marked or any(token.word in _CORRECTIONS and token.start >= earlier.span[1] for token in between)
 
 
 def standing(cluster: Cluster, *roles: str) -> Mention | None:

@@ -69,7 +69,11 @@ def _is_meant_as_grid(tokens: Tokens, band: int, digits: str, position: Position
     word, length = tokens[band].word, len(digits.replace(" ", ""))
     sound = bool(position.fields)
     year = word_at(tokens, band + 1)
-    if word in MONTHS and (not tokens[band].glued or len(year) == 2 or (len(year) == 4 and year.startswith("20"))):
+    if (
+        word in MONTHS
+        and word not in LETTERS
+        and (not tokens[band].glued or len(year) == 2 or (len(year) == 4 and year.startswith("20")))
+    ):
         return False
     if len(word) == 3 and word not in LETTERS and not tokens[band].glued:
         return length >= 6 and (sound or word_at(tokens, band - 2) == "grid")

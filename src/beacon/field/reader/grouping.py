@@ -19,6 +19,9 @@ CLASH = 1.0
 SURE = 6.0
 ASSERTED = 0.4
 STANDS = 0.45
+FIRES_STAND = 0.7
+UNSURE = 0.6
+LINK_CAP = 3.0
 # A record that lacks what it needs takes a mention at these log odds, which would not do otherwise.
 NEEDED = -1.0
 SPARE_LOCATION = -3.0
@@ -94,9 +97,10 @@ def _differ(this: Mention, that: Mention) -> bool:
         return False
     if this.role == "amount":  # one supply can have a quantity, a level and a colour
         these, those = amount_fields(this), amount_fields(that)
-        return any(these[key] != those[key] for key in these.keys() & those.keys())
+        sure = min(this.sureness, that.sureness) > UNSURE
+        return sure and any(these[key] != those[key] for key in these.keys() & those.keys())
     is_name = this.role in ("unit", "place")
-    return name_key(this.text) != name_key(that.text) and not (is_name and min(this.sureness, that.sureness) < 0.6)
+    return name_key(this.text) != name_key(that.text) and not (is_name and min(this.sureness, that.sureness) < UNSURE)
 
 
 def _fits(role: str, topic: str) -> bool:
@@ -109,7 +113,7 @@ def _clusters(seeds: list[Mention], asserted: list[Mention], tagging: Tagging) -
     for core in _cores(seeds, tagging):
         topic = _topic(core, tagging)
         odds = {mention: _belonging(mention, core, tagging) for mention in asserted if _fits(mention.role, topic)}
-        firmness = {m: min(odds[m], 3) / 3 + math.log(m.sureness) * 2 for m in odds if odds[m] > 0 or m in core}
+        firmness = {m: min(odds[m], LINK_CAP) / 3 + math.log(m.sureness) * 2 for m in odds if odds[m] > 0 or m in core}
         clusters.append(Cluster(topic, firmness, core, tagging.counts))
     return clusters
 
@@ -142,7 +146,10 @@ def _stands(cluster: Cluster, tagging: Tagging) -> bool:
         mention for mention in cluster.firmness if mention in cluster.core or mention.role not in (*DESCRIBING, "cue")
     ]
     doubt = math.prod(1 - m.sureness * (0.3 if m.role in DESCRIBING else 1) for m in own)
-    return (1 - doubt + tagging.present[cluster.topic]) / 2 > STANDS
+    if all(mention.role in ("time", "count", "place", "uom", "period") for mention in own):
+        return False
+    # A call for fire that nobody made is the worst record to invent.
+    return (1 - doubt + tagging.present[cluster.topic]) / 2 > (FIRES_STAND if cluster.topic == "fires" else STANDS)
 
 
 def _only_places_another(cluster: Cluster, clusters: Sequence[Cluster]) -> bool:

@@ -36,7 +36,9 @@ def line_numbers(tokens: Tokens) -> list[int]:
         )
         before = word_at(tokens, index - 1 - (word_at(tokens, index - 1) in (".", "#") and index > 1 and token.glued))
         after_line_word = before in _LINE_WORDS or word_at(tokens, index - 1) == "#"
-        if 1 <= digit <= 9 and after_line_word and _names_a_line(tokens, index, line):
+        # No count is wanted in lines 6 and 7, so in "line 6 papa, 7 alpha" the 7 can only be the next line.
+        goes_on = line in (6, 7) and digit == line + 1 and before == ","
+        if goes_on or (1 <= digit <= 9 and after_line_word and _names_a_line(tokens, index, line)):
             line, named = digit, True
         elif 1 <= digit <= 9 and not named and _numbers_a_line(tokens, index, digit - line):
             line = digit
@@ -64,7 +66,9 @@ def _numbers_a_line(tokens: Tokens, index: int, step: int) -> bool:
     marked = mark in (".", ")", ":", "/", "-", "]", "=")
     if mark == "." and word_at(tokens, index + 2).isdigit() and tokens[index + 2].glued and step > 1:
         return False
-    if word_at(tokens, index - 1) in ("", "\n"):
+    recent = [token.word for token in tokens[max(0, index - 9) : index]]
+    after_chat_prefix = recent[-1:] == [":"] and "]" in recent and not tokens[index].glued
+    if word_at(tokens, index - 1) in ("", "\n") or after_chat_prefix:
         return marked or step == 1
     if word_at(tokens, index - 1) == "_":  # "Nomad_6:" is a name
         return False

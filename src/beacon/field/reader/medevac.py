@@ -15,6 +15,8 @@ from beacon.field.reader.words import NUMBERS, POINTS
 
 RADIO_MHZ = (1.5, 1000)
 SURE = 0.65
+LEAST = 0.35
+_NOT_KNOWN = frozenset({"unk", "tbd", "tbc"})
 # A colour after a letter describes the marking, and names none.
 _COLOURS = frozenset({"red", "green", "yellow", "purple", "violet", "orange", "blue", "white", "pink"})
 _RADIO_WORDS = frozenset({"freq", "frequency", "mhz", "khz", "fm", "vhf", "uhf", "net", "radio", "on", "2", "two"})
@@ -85,7 +87,7 @@ def _is_of_radio(mention: Mention) -> bool:
 
 def _choices(draft: Draft, cluster: Cluster, line: str, roles: Sequence[str]) -> dict[str, Mention]:
     """What is chosen for one line, and by which words. Words beat letters, and a correction beats both."""
-    mentions = cluster.all(line, *roles)
+    mentions = [m for m in cluster.all(line, *roles) if m.sureness > LEAST and _NOT_KNOWN.isdisjoint(m.words)]
     first = max((n for n in range(1, len(mentions)) if is_corrected(mentions[n - 1], mentions[n])), default=0)
     worded = {mention.role: mention for mention in mentions[first:] if mention.role != line}
     lettered: dict[str, Mention] = {}

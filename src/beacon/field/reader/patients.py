@@ -41,7 +41,7 @@ def put_patients(draft: Draft, cluster: Cluster, lettering: Lettering) -> None:
         _merged(_lettered(draft, cluster, line, lettering), _worded(cluster, sorts, counted))
         for line, sorts in BREAKDOWNS
     ]
-    total = Share("patients", count(stated.tokens), [stated]) if stated else _summed(cluster, groups, breakdowns)
+    total = Share("patients", count(stated.tokens), [stated]) if stated else _summed(cluster, counted, breakdowns)
     if total.size:
         put(draft, "patients", total.size, *total.evidence)
     for shares in breakdowns:
@@ -73,16 +73,16 @@ def _size(share: Share, shares: list[Share], total: int, groups: Groups) -> int:
     return left if share is max(uncounted, key=lambda other: other.evidence[0].sureness) else 0
 
 
-def _summed(cluster: Cluster, groups: Groups, breakdowns: list[list[Share]]) -> Share:
+def _summed(cluster: Cluster, parts: Tally, breakdowns: list[list[Share]]) -> Share:
     """Line 3's sum, else line 5's; people who are named one by one, or of whom nothing more is said, add to it."""
-    described = {share.group for shares in breakdowns for share in shares}
+    described = {share.group for shares in breakdowns for share in shares} | set(parts.partners.values())
     counted = [[share for share in shares if share.size] for shares in breakdowns]
     whole = [shares for shares, every in zip(counted, breakdowns, strict=True) if len(shares) == len(every)]
     shares = next(filter(None, [*whole[:2], *counted]), [])
     within = {share.group for share in shares}
     size = sum(share.size or 0 for share in shares)
     evidence = [mention for share in shares for mention in share.evidence]
-    apart = {g: n for g, n in groups.items() if n and g not in within and (g.role == "one" or g not in described)}
+    apart = {g: n for g, n in parts.groups.items() if n and g not in within and (g.role == "one" or g not in described)}
     sure = {group: n for group, n in apart.items() if group.sureness > SURE}
     apart = sure if sure or size else dict(list(apart.items())[:1])
     is_form = any(group is None or group.role == "some" for group in within) and cluster.all(*labels.LINES)
@@ -127,11 +127,12 @@ def _worded(cluster: Cluster, sorts: Sequence[str], counted: Tally) -> list[Shar
 
 
 def _replaces(later: Share, earlier: Share) -> bool:
-    """After "I say again" or "correction", a count replaces the earlier one of its sort."""
+    """After "I say again", "correction" or "I read back", a count replaces the earlier one of its sort."""
     if not (later.group and earlier.group and later.sort == earlier.sort and later.group.span > earlier.group.span):
         return False
-    between = later.group.context[earlier.group.end : later.group.start]
-    return is_corrected(earlier.group, later.group) or any(token.word in ("again", "repeat") for token in between)
+    between = {token.word for token in later.group.context[earlier.group.end : later.group.start]}
+    read_back = later.size == earlier.size and bool(between & {"copy", "roger", "read", "confirm"})
+    return is_corrected(earlier.group, later.group) or read_back or bool(between & {"again", "repeat"})
 
 
 def _without_repeats(shares: list[Share], total: int) -> list[Share]:

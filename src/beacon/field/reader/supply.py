@@ -23,8 +23,10 @@ COLOURS = MappingProxyType(
 )
 _NONE_LEFT = frozenset(
     "out no none nil zero dry empty gone exhausted depleted winchester nothing without finished "
-    "finish last spent ended expended outta not all lost".split()
+    "finish last spent ended expended outta not all lost done".split()
 )
+MUCH_SURER = 0.2
+KNOWN_ITEM = 0.5
 _FULL = frozenset({"full", "topped"})
 PERCENT = ("%", "percent", "pct", "per", "pc", "procent")
 _CONVERSIONS = MappingProxyType(
@@ -38,6 +40,7 @@ _CALIBRE = re.compile(
 )
 # One slip away from a measure, and meant as they stand.
 _OTHER_MEASURES = ("pack", "pail", "cask", "pair", "pint", "slab", "kilt", "crate", "litter", "packet", "pellet")
+_CLASSES_MEASURED_IN = MappingProxyType({"rounds": ("V",), "gal": ("I", "III"), "l": ("I", "III", "VIII")})
 _BULK = ("water", "fuel", "diesel", "gasoline", "jp8", "f24", "f34", "jeta", "kerosene", "avga")
 
 
@@ -45,17 +48,17 @@ def fill_consumption(draft: Draft, cluster: Cluster, vocabulary: Vocabulary) -> 
     put_item(draft, cluster, vocabulary)
     put(draft, "measure", cluster.topic, *cluster.core)
     put_time(draft, cluster)
-    uom = _nearest_uom(cluster)
     sources: dict[str, Mention] = {}
     for amount in cluster.all("amount"):
-        for key, value in amount_fields(
-            amount, measured=bool(uom and 0 <= uom.start - amount.end <= 2 and _uom(uom, vocabulary))
-        ).items():
-            if key not in sources or is_corrected(sources[key], amount):
+        uom = _uom_of(amount, cluster)
+        measured = bool(uom and 0 <= uom.start - amount.end <= 2 and _uom(uom, vocabulary))
+        for key, value in amount_fields(amount, measured=measured).items():
+            earlier = sources.get(key)
+            if not earlier or is_corrected(earlier, amount) or amount.sureness > earlier.sureness + MUCH_SURER:
                 put(draft, key, value, amount)
                 sources[key] = amount
     if "quantity" in sources:
-        _put_uom(draft, sources["quantity"], uom, vocabulary)
+        _put_uom(draft, sources["quantity"], _uom_of(sources["quantity"], cluster), vocabulary)
     period = standing(cluster, "period")
     if period and cluster.topic == "used" and (length := hours(period.tokens)):
         put(draft, "hours", tidy(length), period)
@@ -63,7 +66,12 @@ def fill_consumption(draft: Draft, cluster: Cluster, vocabulary: Vocabulary) -> 
 
 def put_item(draft: Draft, cluster: Cluster, vocabulary: Vocabulary) -> None:
     """The class is the one stated, else that of a known item, else the tagger's judgement of the name."""
-    item, named = standing(cluster, "item"), standing(cluster, "class")
+    named = standing(cluster, "class")
+    item = max(
+        cluster.all("item"),
+        key=lambda m: cluster.firmness[m] + KNOWN_ITEM * bool(vocabulary.supply_class(m.text)),
+        default=None,
+    )
     if item:
         put(draft, "item", name_of(item), item)
     if named and (stated := _stated_class(named)):
@@ -80,10 +88,9 @@ def _stated_class(mention: Mention) -> str | None:
     return CLASSES[value - 1] if value and value <= len(CLASSES) else None
 
 
-def _nearest_uom(cluster: Cluster) -> Mention | None:
-    """The measure right after an amount, else the one that fits best."""
-    ends = [amount.end for amount in cluster.all("amount")]
-    return next((uom for uom in cluster.all("uom") if uom.start in ends), None) or cluster.best("uom")
+def _uom_of(amount: Mention, cluster: Cluster) -> Mention | None:
+    """The measure right after an amount, else the one that fits the record best."""
+    return next((uom for uom in cluster.all("uom") if uom.start == amount.end), None) or cluster.best("uom")
 
 
 def amount_fields(amount: Mention, *, measured: bool = False) -> dict[str, float | str]:
@@ -117,6 +124,9 @@ def _uom(mention: Mention, vocabulary: Vocabulary) -> str | None:
 
 def _put_uom(draft: Draft, amount: Mention, uom: Mention | None, vocabulary: Vocabulary) -> None:
     item = vocabulary.item_key(draft.fields.get("item", ""))
+    if uom and uom.start != amount.end:  # batteries are not counted in the rounds of the item before
+        classes = _CLASSES_MEASURED_IN.get(_uom(uom, vocabulary) or "", CLASSES)
+        uom = uom if draft.fields.get("supply_class", classes[0]) in classes else None
     if uom and spelling_key(uom.text) in _CONVERSIONS:
         name, factor = _CONVERSIONS[spelling_key(uom.text)]
         put(draft, "quantity", tidy(draft.fields["quantity"] * factor), amount, uom)

@@ -1,7 +1,6 @@
 """Runs the learned model, and turns its scores for tokens into mentions."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +19,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
 Scores = NDArray[np.float32]
+_Span = tuple[int, int, int]
+"""Start, end and role."""
 
 # A topic that the message as a whole shows gets its likeliest token as a cue, even where no token is sure to be one.
 PRESENT = 0.5
@@ -65,7 +66,7 @@ def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Score
             supply_class=(*CLASSES, None)[classes[start:end].mean(0).argmax()],
         )
 
-    mentions = [mention(*span) for span in _spans(tokens, roles, begins[:, 1])]
+    mentions = [mention(*span) for span in _whole_names(tokens, _spans(tokens, roles, begins[:, 1]), 1 - scopes[:, 0])]
     shown = {TOPICS[np.argmax(found.topics)] for found in mentions if found.asserted > 0.5}
     for n, topic in enumerate(TOPICS):
         if present[n] > PRESENT and topic not in shown:
@@ -93,9 +94,10 @@ def _follow_lines(tokens: Tokens, roles: Scores) -> None:
     lettered = [ROLES.index(line) for line in LINES]
     counting = [ROLES.index(role) for role in ("total", "some", "freq")]
     numbers, line = line_numbers(tokens), 0
-    is_form = sum(number < 0 for number in numbers) >= 4
+    numbered = sum(number < 0 for number in numbers)
     for index, number in enumerate(numbers):
-        plainly = word_at(tokens, index - 1) == "line" or (is_form and word_at(tokens, index + 1) in ".):/-]=")
+        marked = word_at(tokens, index + 1) in ".):/-]="
+        plainly = word_at(tokens, index - 1) == "line" or numbered >= (4 if marked else 5)
         if number < 0 and plainly:
             line = -number
             roles[index, lettered + counting] *= UNLIKELY
@@ -111,6 +113,19 @@ def _chances(scores: Scores) -> Scores:
     return odds / odds.sum(-1, keepdims=True)  # type: ignore[no-any-return]
 
 
+def _whole_names(tokens: Tokens, spans: list[_Span], asserted: Scores) -> list[_Span]:
+    """Two names with nothing between them are one, and a spoken call sign keeps its last digit."""
+    whole: list[_Span] = []
+    starts = {start for start, _, _ in spans}
+    for start, end, role in spans:
+        is_name = ROLES[role] in ("unit", "callsign", "route", "place")
+        if is_name and whole and whole[-1][1:] == (start, role) and min(asserted[start - 1 : start + 1]) > 0.5:
+            start = whole.pop()[0]
+        cut_short = is_name and end not in starts and tokens[end - 1].word in ONES and word_at(tokens, end) in ONES
+        whole.append((start, end + cut_short, role))
+    return whole
+
+
 def _inside_number(tokens: Tokens, index: int, role: str) -> bool:
     """Whether a token goes on with the number before it: "thirty two", "four hundred", "44.10"."""
     before, token = tokens[index - 1].word, tokens[index]
@@ -119,7 +134,7 @@ def _inside_number(tokens: Tokens, index: int, role: str) -> bool:
     return thousands or (spelt and token.word in ONES) or token.word in SCALES or (token.glued and before in ".:")
 
 
-def _spans(tokens: Tokens, roles: Scores, begins: Scores) -> Iterator[tuple[int, int, int]]:
+def _spans(tokens: Tokens, roles: Scores, begins: Scores) -> list[_Span]:
     """The likeliest division into spans of one role each, by Viterbi. Role 0 is the text between spans."""
     role_scores, opens, goes_on = np.log(roles), np.log(begins), np.log(np.maximum(1 - begins, 1e-9))
     best = np.full(len(ROLES), -np.inf)
@@ -136,9 +151,11 @@ def _spans(tokens: Tokens, roles: Scores, begins: Scores) -> Iterator[tuple[int,
         scores[0] = best[leader]
         best = scores + role_scores[index]
         steps.append((leader, continues))
+    spans = []
     role, end = int(best.argmax()), len(tokens)
     for index, (leader, continues) in reversed(list(enumerate(steps))):
         if not continues[role]:
             if role and not all(token.is_mark for token in tokens[index:end]):
-                yield index, end, role
+                spans.append((index, end, role))
             role, end = leader, index
+    return spans[::-1]

@@ -1,5 +1,6 @@
 """Which number counts which patients."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,8 +8,10 @@ from beacon.field.reader import labels
 from beacon.field.reader.drafting import is_corrected
 from beacon.field.reader.mentions import Cluster, Mention
 from beacon.field.reader.numerals import count
+from beacon.field.reader.tokens import word_at
 
 UNLINKED = -3.0
+_RETURNED = re.compile(r"\brtd\b|\b(?:back|returned) (?:to|on|at) (?:duty|work)")
 _JOINERS = frozenset({"x", "-", ":", "=", "(", ")", "is", "are", "on", "times"})
 
 
@@ -88,16 +91,30 @@ def _sizes(cluster: Cluster) -> dict[Mention, int | None]:
         size = 1 if mention.role == "one" else count(mention.tokens)
         in_brackets = "(" in (mention.context[mention.start - 1].word, mention.words[0])
         restates = last and sizes[last] == size and mention.start - last.end < 2 and in_brackets
-        named_before = mention.role == "one" and _is_named_again(mention, list(sizes))
+        named_before = _is_named_again(mention, size, sizes)
+        if last and last.role == "total" and size and mention.role != "some" and _returned_between(last, mention):
+            del sizes[last]
+            last = None
         if (size is not None or mention.role == "rest") and not restates and not named_before:
             sizes[last := mention] = size
     return sizes
 
 
-def _is_named_again(person: Mention, earlier: list[Mention]) -> bool:
-    """As in "a captain", then "the captain"."""
-    again = person.words[0] == "the" and person.words[-1] != "other"
-    return any(person.words == other.words or (again and person.words[-1] == other.words[-1]) for other in earlier)
+def _is_named_again(mention: Mention, size: int | None, earlier: dict[Mention, int | None]) -> bool:
+    """As in "a captain" and then "the captain", or "two children" and then "the 2 children"."""
+    if mention.role == "some":
+        return word_at(mention.context, mention.start - 1) == "the" and size in earlier.values()
+    again = mention.words[0] == "the" and mention.words[-1] != "other"
+    same = (
+        other for other in earlier if mention.words == other.words or (again and mention.words[-1] == other.words[-1])
+    )
+    return mention.role == "one" and any(same)
+
+
+def _returned_between(total: Mention, later: Mention) -> bool:
+    """A total that includes people who went back to duty is not that of the patients."""
+    between = " ".join(token.word for token in later.context[total.end : later.start])
+    return bool(_RETURNED.search(between))
 
 
 def _partners(cluster: Cluster, sizes: dict[Mention, int | None]) -> Iterator[tuple[Mention, Mention]]:
