@@ -46,17 +46,17 @@ def chat_log(count: int) -> bytes:
 
 def timed(label: str, count: int, work: Callable[[], object]) -> tuple[str, str, str, str]:
     """One row of the table."""
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     work()
-    seconds = time.perf_counter() - started
-    return label, f"{count:,}", f"{seconds:.2f}", f"{count / seconds:,.0f}"
+    seconds, processor = time.perf_counter() - started, time.process_time() - used
+    return label, f"{count:,}", f"{seconds:.2f}", f"{processor:.2f}"
 
 
 def main() -> None:
     """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=2500)
-    parser.add_argument("--messages", type=int, default=300)
+    parser.add_argument("--rows", type=int, default=1000)
+    parser.add_argument("--messages", type=int, default=100)
     arguments = parser.parse_args()
     rows, records = sheet_rows(arguments.rows), 2 * arguments.rows
     csv = "\n".join(",".join(map(str, row)) for row in rows).encode()
@@ -64,7 +64,7 @@ def main() -> None:
         add = node.importer.add
         node.desk.read("Load the reader first")
         table = [
-            ("Work", "Entries", "Seconds", "A second"),
+            ("Work", "Entries", "Seconds", "Processor seconds"),
             timed("Import a CSV sheet", records, partial(add, csv, "a.csv")),
             timed("The same again as xlsx, adding nothing", records, partial(add, as_xlsx(rows), "a.xlsx")),
             timed("Export CSV", records, lambda: list(export(node.catalogue, "csv", exercise=False))),

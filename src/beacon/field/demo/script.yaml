@@ -142,7 +142,7 @@ messages:
     text: Bravo Co has 310 gal of diesel, 450 gal of water and 6,800 rounds of 5.56 left.
   - at: "11:46"
     sender: Kestrel 1
-    text: ...krrsh ...ee vehic... ...orth of the ...ssh... 38S M... 31 ...ay again ...
+    text: krrsh ... ssh ... say again, you are broken ... 38S M ... 31
   - at: "11:49"
     sender: Mule 3
     text: Mule 3 requests a route from Ashford to Highfold, avoiding Route Heather.
