@@ -20,12 +20,14 @@ lint: install  ## Style, types and import contracts
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	$(BIN)/python hatch_build.py check
 
 lock: | $(UV)  ## Pin the dependencies of pyproject.toml again
 	$(UV) pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.lock
 
 install: .venv/.installed
+	$(BIN)/python hatch_build.py
 
 .venv/.installed: pyproject.toml requirements.lock | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(PYTHON) .venv
@@ -37,4 +39,4 @@ install: .venv/.installed
 	$(PYTHON) -m pip install --quiet --target .tools uv || { $(PYTHON) -m venv .tools && .tools/bin/pip install --quiet uv; }
 
 clean:
-	rm -rf .venv .tools .cache dist
+	rm -rf .venv .tools .cache dist web/node_modules src/beacon/field/api/static
