@@ -3,9 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from beacon.field.eval.judge import judge
 from beacon.field.eval.play import play
 from beacon.field.eval.run import FIXED_SETTINGS, Evaluation
 from beacon.field.eval.scenario import Scenario, load_scenarios
+from tests.scripted_model import Reply, ScriptedModel, calls
 from tests.support import REPORT, beacon
 
 # Raise these when the reader improves. They leave a few messages of room, since processors round differently.
@@ -55,3 +57,28 @@ def test_a_run_is_compared_with_its_baseline(tmp_path):
     result = beacon("eval", "--category", "grid_bug", "--baseline", path, "--json")
     assert json.loads(result.stdout)["against_baseline"] == {"shared": 3, "broken": [], "mended": [passing["id"]]}
     assert "no category" in beacon("eval", "--category", "nonsense").stderr
+
+
+def test_a_judge_grades_the_answers_that_have_a_rubric(monkeypatch):
+    grade = {"type": "text", "text": json.dumps({"score": 4, "reason": "Nearly all there."})}
+    usage = {"input_tokens": 90, "output_tokens": 9}
+    message = {"id": "m", "type": "message", "role": "assistant", "model": "j", "stop_reason": "end_turn"}
+    evaluation = Evaluation(["showcase"])
+    with ScriptedModel() as server:
+        server.script(*[Reply(message | {"content": [grade], "usage": usage})] * 2)
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", server.root)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", "test")
+        with judge("anthropic-sdk", "the-judge") as grader:
+            tally = evaluation.run(judge=grader).summary["scenarios"]
+    assert (tally.mean_grade, [request["model"] for request in server.requests]) == (4, ["the-judge"] * 2)
+    assert "Bison 4" in json.dumps(server.requests[1])
+
+
+def test_the_model_engine_is_scored_on_what_the_model_does(monkeypatch):
+    evaluation = Evaluation(["grid_bug"])
+    right = {"unit": "Reef 2", "grid": "4QEJ9798790670", "patients": 1, "urgent": 1, "litter": 1}
+    with ScriptedModel() as server:
+        server.script(calls(("request_medevac", right)))
+        monkeypatch.setenv("BEACON_BASE_URL", server.url)
+        card = evaluation.run("model")
+    assert [not case.faults for case in card.messages] == [True, False, False]

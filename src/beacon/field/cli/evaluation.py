@@ -1,33 +1,41 @@
 """`beacon eval`."""
 
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from pydantic import ValidationError
 
 from beacon.core.console import JsonFlag, progress, say, say_json, say_table
-from beacon.core.errors import Conflict, UnusableFile
+from beacon.core.errors import Conflict, InvalidInput, UnusableFile
 from beacon.core.files import read_text, write_private
+from beacon.field.eval.judge import Backend, judge
 from beacon.field.eval.run import Evaluation
 from beacon.field.eval.scorecard import Scorecard
+from beacon.field.settings import Engine
 
 
 def evaluate(
     category: Annotated[list[str] | None, typer.Option(help="Only this category; can be given more than once.")] = None,
-    engine: Annotated[Literal["builtin"], typer.Option(help="What reads the messages.")] = "builtin",
+    engine: Annotated[Engine, typer.Option(help="What reads the messages.")] = "builtin",
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the scorecard there, as JSON.")] = None,
     baseline: Annotated[
         Path | None, typer.Option(metavar="FILE", help="An earlier scorecard. Fewer passes than there is a failure.")
     ] = None,
+    judge_backend: Annotated[Backend | None, typer.Option(help="Also have a model grade the answers.")] = None,
+    judge_model: Annotated[str | None, typer.Option("--judge", metavar="MODEL", help="The model that grades.")] = None,
     failures: Annotated[bool, typer.Option("--failures", help="List each failing case with its faults.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Run the labelled corpus and the scenarios, score them by code, and write a scorecard."""
+    if judge_model and not judge_backend:
+        raise InvalidInput("--judge goes with --judge-backend claude-code or anthropic-sdk")
     earlier = _read_scorecard(baseline) if baseline else None
     evaluation = Evaluation(category or ())
-    with progress("Evaluating", len(evaluation)) as advance:
-        card = evaluation.run(engine, None, advance)
+    grading = judge(judge_backend, judge_model) if judge_backend else nullcontext()
+    with grading as grade, progress("Evaluating", len(evaluation)) as advance:
+        card = evaluation.run(engine, grade, advance)
     card.against_baseline = earlier and card.compared_with(earlier)
     if output:
         write_private(output / "scorecard.json" if output.is_dir() else output, card.model_dump_json(indent=1).encode())

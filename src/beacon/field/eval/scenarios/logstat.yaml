@@ -49,3 +49,18 @@
     - {say: Wren 2 is out of water, records: [{fields: {measure: on_hand, quantity: 0}}]}
     - {say: Wren 2 requests 100 litres of water, records: [{fields: {measure: requested, quantity: 100, uom: l}}]}
     - {say: Wren 2 received 100 litres of water, records: [{fields: {measure: received}}], counts: {consumption: 3}}
+
+- name: a forecast follows from use and what is left
+  steps:
+    - {say: Titan 5 used 700 gal of JP-8 in 10 hours and has 1400 gal on hand}
+    - say: How long will Titan 5's fuel last?
+      records: []
+      response: [20 hours]
+      rubric: It says about 20 hours, for the JP-8 of Titan 5.
+
+- name: too little data gives a reason and no number
+  steps:
+    - {say: Wren 2 has 300 litres of water on hand}
+    - say: When will Wren 2 run out of water?
+      response: [no forecast]
+      rubric: It says that it cannot tell and why, and gives no number of hours.
