@@ -1,12 +1,13 @@
-# Needs only Python 3.11+ and make. uv is fetched into .tools if it is absent.
+# Needs only Python and make. uv is fetched into .tools if it is absent.
 PYTHON ?= python3
 PORT ?= 8888
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 BIN := .venv/bin
+INSTALL := $(UV) pip install --quiet --python .venv --constraint requirements.lock
 
-.PHONY: run test test-all lint lock install clean
+.PHONY: run test test-all lint generate lock train install clean
 
-run: install  ## Serve the scripted exercise on port 8888
+run: .venv/.base  ## Serve the scripted exercise on port 8888
 	$(BIN)/beacon demo --port $(PORT)
 
 test: install  ## The tests that need no outside program and no download
@@ -19,24 +20,37 @@ lint: install  ## Style, types and import contracts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/python hatch_build.py check
+
+generate: install  ## The dashboard's API types and the settings page
+	$(BIN)/python hatch_build.py types
+	$(BIN)/python -m scripts.settings_page
 
 lock: | $(UV)  ## Pin the dependencies of pyproject.toml again
 	$(UV) pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.lock
 
-install: .venv/.installed
+train: .venv/.base  ## Train the reader's weights
+	$(INSTALL) --group train
+	$(BIN)/python -m training $(ARGS)
+
+install: .venv/.dev  ## Every extra and the developers' tools, with the dashboard built
 	$(BIN)/python hatch_build.py
 
-.venv/.installed: pyproject.toml requirements.lock | $(UV)
-	$(UV) venv --quiet --allow-existing --python $(PYTHON) .venv
-	$(UV) pip install --quiet --python .venv --requirement requirements.lock --editable .
+.venv/.base: pyproject.toml requirements.lock $(shell find web -name node_modules -prune -o -type f -print) | $(UV)
+	$(UV) venv --quiet --allow-existing --python '>=3.11' .venv
+	$(INSTALL) --reinstall-package beacon-fieldkit --editable .
 	touch $@
 
-# Debian's Python has venv's files but often no pip in them, and other Pythons the reverse: try both ways.
+.venv/.dev: requirements.lock | .venv/.base
+	$(INSTALL) --requirement requirements.lock
+	touch $@
+
+# Some systems have pip and no working venv module, and others the reverse.
 .tools/bin/uv:
-	$(PYTHON) -m pip install --quiet --target .tools uv || { $(PYTHON) -m venv .tools && .tools/bin/pip install --quiet uv; }
+	$(PYTHON) -m pip install --quiet --target .tools uv \
+		|| { $(PYTHON) -m venv .tools && .tools/bin/pip install --quiet uv; }
 
 clean:
 	rm -rf .venv .tools .cache dist web/node_modules src/beacon/field/api/static
