@@ -11,7 +11,8 @@ from rapidfuzz import fuzz
 from beacon.core.errors import InvalidInput
 from beacon.field.agent import wording
 from beacon.field.agent.figures import Figures
-from beacon.field.forms import Fields, Span, salvage
+from beacon.field.agent.tools import parameters
+from beacon.field.forms import FORMS, Fields, Span, salvage
 from beacon.field.forms.medevac import BREAKDOWNS
 from beacon.field.grids import GridError, parse_grid, parse_partial_grid
 from beacon.field.log.roster import Units
@@ -30,6 +31,7 @@ _AMOUNTS = ("frequency", "time", "hours", "percent", "quantity")
 _COUNTS = ("count", *(name for names in BREAKDOWNS.values() for name in names), "patients")
 _CHOICES = ("type", "measure", "supply_class", "uom", "status", "equipment", "security", "marking", "cbrn")
 _CHOICES_OF_FIRES = ("mission", "control", "danger_close")
+_BY_VALUE = ("type", "mission", "control")
 # A model that fills in "all clear" for a line that was never sent is worse than one that leaves it open.
 _REASSURING = ("none", ["none"], "no_enemy")
 _NOT_GIVEN = (None, "", [], "null", "unknown", "n/a", "N/A")
@@ -71,8 +73,10 @@ class Source:
         )
         keys = {span: key(said) for span in spans if (said := self.text[span[0] : span[1]]) != "a"}
         exact = [span for span, said in keys.items() if said == wanted]
-        close = (span for span, said in keys.items() if _is_misspelling(said, wanted))
-        return sorted(exact or close, key=lambda span: (span[0], -span[1]))
+        if exact:
+            return sorted(exact, key=lambda span: (span[0], -span[1]))
+        close = [span for span, said in keys.items() if _is_misspelling(said, wanted)]
+        return sorted(close, key=lambda span: -fuzz.ratio(keys[span], wanted))[:1]
 
 
 class _Call:
@@ -110,10 +114,13 @@ class _Call:
         return draft
 
     def _valid(self, arguments: Mapping[str, Any]) -> Fields:
-        given = {name: value for name, value in arguments.items() if value not in _NOT_GIVEN}
+        allowed = parameters(FORMS[self._draft.kind])["properties"]
+        given = {name: value for name, value in arguments.items() if name in allowed and value not in _NOT_GIVEN}
         if isinstance(grid := given.get("grid"), str) and (partial := _normal(parse_partial_grid, grid)):
             given = {name: value for name, value in given.items() if name != "grid"} | {"partial_grid": partial}
         form, self._draft.warnings = salvage(self._draft.kind, given)
+        if strange := [name for name in arguments if name not in allowed]:
+            self._draft.warnings.append(f"the model gave {', '.join(strange):.80}, which it cannot set: dropped")
         return {name: value for name, value in form.stated().items() if name in given and value is not False}
 
     def _keep(self, name: str, value: Any) -> None:
@@ -204,9 +211,17 @@ class _Call:
                 self._warn_judged(name)
 
     def _count(self, name: str, value: int) -> Found:
-        spans = _equal(self._figures.counts(self._aside), value) or self._said(wording.IMPLIED_COUNTS.get(value))
-        cues = self._cues(name)
-        return sorted(spans, key=lambda span: min((abs(span[1] - cue[0]) for cue in cues), default=0))[:1]
+        """The "3" of "3 priority" or of "3 km" is no count of urgent patients, unless it comes right after "urgent"."""
+        line = next((names for names in BREAKDOWNS.values() if name in names), ())
+        rivals = "|".join([wording.NOT_PEOPLE, *(wording.LABELS[n] for n in line if n != name and n in wording.LABELS)])
+        labels = self._said(wording.LABELS.get(name))
+        spans = [
+            (start, end)
+            for start, end in _equal(self._figures.counts(self._aside), value)
+            if not wording.follows(rivals, self._text, end) or any(0 <= start - label[1] <= 2 for label in labels)
+        ]
+        spans = spans or self._said(wording.IMPLIED_COUNTS.get(value))
+        return sorted(spans, key=lambda span: min((abs(span[1] - label[0]) for label in labels), default=0))[:1]
 
     def _keep_choice(self, name: str, value: Any) -> bool:
         """Keep or drop a choice by the message's words; false if it can only be the model's judgement."""
@@ -216,8 +231,10 @@ class _Call:
             return True
         if name == "uom":
             spans = [span_of([token]) for token in self._figures.tokens if vocabulary.uom(token.word) == value]
+        elif name in _BY_VALUE:
+            spans = self._said(wording.CUES_OF_VALUES.get(value))
         else:
-            spans = self._said(value) if name == "status" else self._cues(value if name == "type" else name)
+            spans = self._said(rf"{value}\b") if name == "status" else self._cues(name)
         spans = self._as_read(name, value) or spans[:1]
         if spans or value in _REASSURING or name in ("status", *_CHOICES_OF_FIRES):
             self._settle(name, value, spans)

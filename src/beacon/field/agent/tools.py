@@ -1,6 +1,7 @@
 """The tools as a model sees them: the forms' own schemas, and two that only look things up. None decides anything."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from beacon.core.models.turns import Schema, Tool
@@ -35,6 +36,7 @@ def tools() -> list[Tool]:
     ]
 
 
+@cache
 def parameters(form: type[Form]) -> Schema:
     """The fields that a model may give, with no more words than help it: a small model's context is short."""
     fields = form.model_json_schema()["properties"].items()

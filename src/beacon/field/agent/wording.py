@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from beacon.field.forms import Span
+from beacon.field.forms.medevac import PATIENT_TYPE, PRECEDENCE
 from beacon.field.reader.remarks import sentences
 
 _PERSON = r"(?:man|woman|child|kid|boy|girl|guy|lad|soldier|casualty|patient|person|civilian|driver|gunner|medic|mate)"
@@ -22,33 +23,62 @@ IMPLIED_LEVELS: Mapping[float, str] = {0: IMPLIED_AMOUNTS[0], 100: r"full|topped
 IMPLIED_HOURS: Mapping[float, str] = {1: r"(?:an|last|past|per) hour", 24: r"(?:a|last|past|per) day|daily"}
 THE_REST = r"rest\b|others?\b|remain"
 
+NOT_PEOPLE = (
+    r"(?:m|km|k|met(?:er|re)s?|clicks|miles?|ft|feet|min\w*|mikes|h|hrs?|hours?|days?|years?|y/o|gal\w*|%)(?!\w)"
+)
+
+
+def _line(number: int, spoken: str) -> str:
+    return rf"line (?:{spoken})|l(?:n|ine)? ?{number}\b|(?<![\d.]){number}(?:[).:/-]|\s[a-z]\b)(?!\d\d)"
+
+
+LABELS: Mapping[str, str] = {
+    "urgent": r"urg(?!\w*[ -]surg)|immediate|cat\w* a\b|[pt]1\b|dringend",
+    "urgent_surgical": r"(?:urg\w*[ -])?surg",
+    "priority": r"pri(?:\b|o)|cat\w* b\b|[pt]2\b",
+    "routine": r"routin|cat\w* c\b|[pt]3\b",
+    "convenience": r"conven",
+    "litter": r"litter|stretcher|carr[iy]|(?:can'?t|cannot|unable to) walk",
+    "ambulatory": r"ambula[nt](?!ce)|walk",
+}
+"""What a count is called."""
+
 CUES: Mapping[str, str] = {
-    "urgent": r"urg|immediate|cat\w* a\b|[pt]1\b|dringend|line (?:3|three|tree)",
-    "urgent_surgical": r"surg|line (?:3|three|tree)",
-    "priority": r"pri|cat\w* b\b|[pt]2\b|line (?:3|three|tree)",
-    "routine": r"routin|cat\w* c\b|[pt]3\b|line (?:3|three|tree)",
-    "convenience": r"conven|line (?:3|three|tree)",
-    "litter": r"litter|stretcher|carr[iy]|(?:can'?t|cannot|unable to) walk|line (?:5|five|fife)",
-    "ambulatory": r"ambul|walk|line (?:5|five|fife)",
-    "equipment": r"equip|kit\b|hoist|winch|extra[ci]|vent|line (?:4|four|fower)",
-    "security": r"secur|enemy|hostile|threat|hot\b|cold\b|safe|quiet|escort|under fire|line (?:6|six)",
-    "marking": r"mark|smoke|panel|vs.?17|flare|pyro|strobe|light|torch|line (?:7|seven)",
-    "cbrn": r"cbrn|nbc|contam|chem|bio|radi[ao]|nucl|line (?:9|nine)",
-    "mission": r"adjust|effect|ffe|suppress|smoke",
-    "control": r"when ready|my command|on target|tot\b|amc\b",
+    **{name: f"{LABELS[name]}|{_line(3, 'three|tree')}" for name in PRECEDENCE},
+    **{name: f"{LABELS[name]}|{_line(5, 'five|fife')}" for name in PATIENT_TYPE},
+    "equipment": r"equip|kit\b|hoist|winch|extra[ci]|vent|" + _line(4, "four|fower"),
+    "security": r"secur|enemy|hostile|threat|hot\b|cold\b|safe|quiet|escort|under fire|" + _line(6, "six"),
+    "marking": r"mark|smoke|panel|vs.?17|flare|pyro|strobe|light|torch|" + _line(7, "seven"),
+    "cbrn": r"cbrn|nbc|contam|chem|bio|radi(?:at|olog|oact)|nucl|" + _line(9, "nine"),
     "danger_close": r"danger.?close",
+}
+"""Signs that a message speaks of a field at all."""
+
+CUES_OF_VALUES: Mapping[str, str] = {
+    "adjust_fire": r"adjust",
+    "fire_for_effect": r"for effect|ffe",
+    "suppress": r"suppress",
+    "immediate_suppression": r"immediate suppress",
+    "immediate_smoke": r"immediate smoke",
+    "when_ready": r"when ready",
+    "at_my_command": r"my command|amc\b",
+    "time_on_target": r"time on target|tot\b",
     "contact": r"contact|tic\b|ambush|sniper|shoot|shot|small arms|(?:taking|under|took) fire",
     "indirect_fire": r"incoming|mortar|shell|rocket|artillery|idf",
     "ied": r"ied|mine|uxo|bomb|ordnance",
     "drone": r"drone|ua[vs]|fpv|quadcopter",
+    "sighting": r"see\b|seen|saw\b|sight|spot|observ|eyes on",
     "route_blocked": r"block|closed|impassable|washed",
     "route_open": r"open|clear|passable",
+    "position": r"position|locat|static|arrived",
+    "equipment": r"broke|disabled|stuck|damaged|destroyed|roll(?:ed|over)",
     "killed": r"kia|killed|dead|died",
+    "cbrn": r"cbrn|nbc|contam|chemical|gas\b",
 }
-"""By field, or by an event's type."""
+"""For an event's type, and for the mission and control of a call for fire."""
 
 _CALL_FOR_FIRE = re.compile(
-    r"\b(?:call(?:ing)? for fires?|cff|fire mission|adjust fire|fire for effect|immediate (?:suppression|smoke)"
+    r"\b(?:call(?:ing)? for fires?|cff|ffe|fire mission|adjust fire|fire for effect|immediate (?:suppression|smoke)"
     r"|suppress (?:grid|target)|(?:request(?:ing)?|need) (?:immediate )?(?:fires|fire support|artillery|mortars?))\b",
     re.IGNORECASE,
 )
@@ -71,6 +101,11 @@ def found(pattern: str | None, text: str) -> Iterator[Span]:
     """The words that begin as the pattern does. A digit before them is no obstacle, as in "2urgent"."""
     matches = re.finditer(rf"(?<![^\W\d])(?:{pattern})[^\W\d]*", text, re.IGNORECASE) if pattern else ()
     return (match.span() for match in matches)
+
+
+def follows(pattern: str, text: str, position: int) -> bool:
+    """Whether such a word is the next one."""
+    return bool(re.match(rf" ?(?:x )?(?:{pattern})", text[position : position + 40], re.IGNORECASE))
 
 
 def call_for_fire(text: str) -> Span | None:
