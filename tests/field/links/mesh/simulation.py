@@ -11,6 +11,7 @@ import tempfile
 from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from itertools import combinations, pairwise
 from pathlib import Path
 from unittest.mock import patch
@@ -19,9 +20,11 @@ from nacl.signing import SigningKey
 
 from beacon.core.errors import Conflict
 from beacon.field import Node
+from beacon.field.intake.preview import load_vocabulary
 from beacon.field.log.events import Event
 from beacon.field.log.payloads import Decided, Retracted
 from beacon.field.log.registers import Registers
+from beacon.field.settings import Settings
 from tests.field.links.mesh.network import Network
 
 GRIDS = ("38SMB12345678", "38SMB20003000", "38SMB40005000")
@@ -38,7 +41,10 @@ STEPS = 40
 
 def simulate(seed, folder):
     """One run, which is the same for the same seed: keys, ids and nonces come from it too. Returns what happened."""
-    with patch("os.urandom", random.Random(seed).randbytes):
+    with (
+        patch("os.urandom", random.Random(seed).randbytes),
+        patch("beacon.field.node.load_vocabulary", lambda settings: vocabulary()),
+    ):
         day = Day(seed, Path(folder))
         try:
             day.live()
@@ -47,6 +53,12 @@ def simulate(seed, folder):
             for node in day.nodes.values():
                 node.close()
     return day.happened
+
+
+@cache
+def vocabulary():
+    """Loading it for each start of each node would take a quarter of a run."""
+    return load_vocabulary(Settings.load())
 
 
 def rows(node, query):
@@ -92,8 +104,10 @@ class Day:
         for doing in self.random.choices(list(doings), list(doings.values()), k=STEPS):
             with suppress(Conflict):  # The node knows better already.
                 doing(self.random.choice(list(self.nodes)))
-            self.network.run(self.random.choice([0, 0, 0.1, 0.5, 2, 6, 6, 45]) * self.random.random())
-        if self.random.random() < 0.05:
+            self.network.run(self.random.choice([0, 0, 0.1, 0.5, 2, 6]) * self.random.random())
+            if self.random.random() < 0.01:
+                self.network.run(40)  # Long enough for a peer to count as out of reach.
+        if self.random.random() < 0.03:
             self.network.cut = {(a, b) for a in self.nodes for b in self.nodes}
             self.network.run(700)  # Long enough for peers to forget each other.
         self.written = set().union(*map(event_ids, self.nodes.values()))

@@ -8,7 +8,9 @@ from nacl.signing import SigningKey
 
 from beacon.field.links.mesh.channel import IP_OVERHEAD
 from beacon.field.links.mesh.chat import Said
+from beacon.field.log import projections
 from beacon.field.log.events import Event
+from beacon.field.log.fold import fold
 from beacon.field.log.payloads import Created
 from tests.field.links.mesh.network import Network
 from tests.support import GRID
@@ -151,7 +153,7 @@ def test_the_longest_message_crosses_half_loss_in_fragments(pair):
 def test_forks_are_found_though_both_sides_count_the_same(pair):
     key = SigningKey.generate()
     for node in pair:
-        side = {n: node.settings.node_name for n in (1, 70, 71, 4096)}
+        side = dict.fromkeys((1, 70, 71, 4096), node.settings.node_name)
         events = [Event.sign(key, {"v": 2, "n": n, "side": side.get(n)}) for n in (*range(1, 200), 4096)]
         node.log.ingest(events, exercise=False)
     network = Network(loss=0.5)
@@ -197,13 +199,9 @@ def test_a_brief_meeting_after_hours_apart_is_enough(pair):
 
 
 def test_an_event_that_the_log_cannot_take_holds_back_no_other(pair, monkeypatch):
-    from beacon.field.log import projections
-
-    bad = pair[0].request_fires(grid=GRID).event_uuid
-    good = pair[0].request_fires(grid=GRID).event_uuid
-    project = projections.project
+    bad, good = (pair[0].request_fires(grid=GRID).event_uuid for _ in range(2))
     monkeypatch.setattr(
-        projections, "project", lambda db, uuid, *rest: 1 / 0 if uuid == bad else project(db, uuid, *rest)
+        projections, "fold", lambda history: 1 / 0 if history.steps[0].content.subject == bad else fold(history)
     )
     network = Network()
     protocols = joined(network, pair)

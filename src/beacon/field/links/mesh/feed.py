@@ -13,6 +13,8 @@ from beacon.field.links.mesh.pages import Bits, Page
 from beacon.field.links.mesh.wire import ROOM, Events, Fragment
 
 MIN_WINDOW, MAX_WINDOW = 2, 96
+CASUALTY_SPARE = 4
+"""A new casualty may exceed the window by this many datagrams."""
 MAX_QUEUE_S = 0.4
 """The window shrinks when datagrams wait longer than this on the way, where a MEDEVAC could not overtake them."""
 
@@ -52,7 +54,7 @@ class Feed:
         self._wanted: dict[Page, Bits] = {}
         self._pushed: dict[Page, Bits] = {}
         self._pieces: dict[Urgency, deque[Parcel]] = {}
-        self._flying: deque[tuple[int, Page, Bits]] = deque(maxlen=8 * MAX_WINDOW)
+        self._flying: deque[tuple[int, Page, Bits]] = deque()
         self._window = 2.0 * MIN_WINDOW
 
     def __bool__(self) -> bool:
@@ -89,7 +91,7 @@ class Feed:
 
     def take(self, urgency: Urgency) -> Parcel | None:
         """The next parcel of this urgency, if there is one and the window has room."""
-        spare = MAX_WINDOW if urgency is Urgency.NEW_CASUALTY else 0
+        spare = CASUALTY_SPARE if urgency is Urgency.NEW_CASUALTY else 0
         if len(self._flying) >= self._window + spare:
             return None
         if urgency not in self._pieces:

@@ -83,10 +83,6 @@ class Peer:
         """Something has changed: bring the next round forward."""
         self._due, self._quiet_rounds = min(self._due, now + within), 0
 
-    def answer(self, now: float) -> None:
-        """Acknowledge at once, though nothing has changed."""
-        self._due = min(self._due, now)
-
     def heard(self, now: float) -> None:
         """A datagram has come from it, with its acknowledgement."""
         session = self.session

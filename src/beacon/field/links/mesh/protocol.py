@@ -36,7 +36,6 @@ class Protocol:
         self._reassembly = Reassembly()
         self._unstored: dict[Signed, Peer] = {}
         self._unstored_bytes = 0
-        self._acks_owed: set[Peer] = set()
         self.introduce(profile, now)
         ledger.refresh()
 
@@ -61,9 +60,7 @@ class Protocol:
     def store(self, now: float) -> None:
         """Write the events that have arrived."""
         senders, self._unstored, self._unstored_bytes = self._unstored, {}, 0
-        while self._acks_owed:
-            self._acks_owed.pop().answer(now)
-        new = self.ledger.store(senders, self.dropped)
+        new = self.ledger.store(senders, self.dropped) if senders else []
         for event in new:
             page, place = pages.locate(bytes.fromhex(event.origin), event.number)
             peer = senders[Signed(event.body, event.signature)]
@@ -114,7 +111,7 @@ class Protocol:
             peer.heard(now)
         for frame in opened.frames:
             if isinstance(frame, Events | Fragment):
-                self._take(frame, peer)
+                self._take(frame, peer, now)
             elif opened.latest:  # An overtaken datagram's events are as good as ever, but its news is old.
                 peer.hear(frame, self._introductions[channel.name], now)
 
@@ -123,12 +120,12 @@ class Protocol:
         self.peers[session] = Peer(channel, session, self.ledger, now)
         return self.peers[session]
 
-    def _take(self, frame: Events | Fragment, peer: Peer) -> None:
+    def _take(self, frame: Events | Fragment, peer: Peer, now: float) -> None:
         if self._unstored_bytes > MAX_UNSTORED_BYTES:
             raise Dropped("overflow")
         packed = frame.packed if isinstance(frame, Events) else self._reassembly.add(frame)
         if packed is None:
-            self._acks_owed.add(peer)
+            peer.hurry(now)  # It waits for an acknowledgement to send more.
             return
         for event in unpack(packed):
             self._unstored.setdefault(event, peer)

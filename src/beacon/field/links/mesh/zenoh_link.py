@@ -99,7 +99,7 @@ def _config(
             "verify_name_on_connect": False,
         }
     return {
-        "mode": "client" if len(peers) == 1 and not listen else "router",
+        "mode": "router",  # A client would not start until its router answers, and can keep only one.
         "listen": {"endpoints": list(map(str, listen))},
         "connect": {"endpoints": list(map(str, peers)), "timeout_ms": -1, "exit_on_failure": False},
         "open": {"return_conditions": {"connect_scouted": False, "declares": False}},
