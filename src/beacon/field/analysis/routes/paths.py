@@ -57,7 +57,7 @@ class RoadGraph:
         graph: rustworkx.PyDiGraph[int, int] = rustworkx.PyDiGraph()
         graph.add_nodes_from(range(len(self.network.nodes)))
         tails, heads, _ = self.arcs.T.tolist()
-        graph.extend_from_weighted_edge_list(list(zip(tails, heads, range(len(tails)), strict=True)))
+        graph.add_edges_from(list(zip(tails, heads, range(len(tails)), strict=True)))
         return graph
 
     def accesses(self, point: Point, closed_ways: set[int]) -> dict[int, Access]:
