@@ -43,7 +43,9 @@ export function Trace() {
             </time>
             <Badge tone={TONES[step.kind]}>{step.kind}</Badge>
             <div>
-              <p className="verbatim">{step.text}</p>
+              <p className="gist" title={step.text}>
+                {step.text}
+              </p>
               <p className="age">
                 {[step.by, step.citation].filter(Boolean).join(" · ")}{" "}
                 {step.record_uuid && <RecordLink uuid={step.record_uuid} />}

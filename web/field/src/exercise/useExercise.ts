@@ -1,4 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { api, reply, type Schemas } from "../api/client";
 import { queries } from "../api/queries";
 import { setClock } from "../time/clock";
@@ -16,6 +17,7 @@ export function useExercise() {
     queryFn: () => reply(api.GET("/demo/status")).then(followClock),
     refetchInterval: 2000,
   });
+  useEffect(() => () => setClock({ speed: 1 }), []);
   const steer = useMutation({
     mutationFn: (request: () => Promise<unknown>) => request(),
     onSettled: () => queries.invalidateQueries({ queryKey: ["exercise"] }),

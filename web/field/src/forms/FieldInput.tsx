@@ -1,6 +1,14 @@
 import { words } from "../ui/words";
 import type { FieldSpec } from "./schema";
 
+const PLACEHOLDERS: Record<string, string> = {
+  avoid: "one name; another",
+  frequency: "MHz",
+  hours: "hours",
+  time: "HHMM",
+  time_zone: "letter",
+};
+
 interface Props {
   field: FieldSpec;
   value: string | string[];
@@ -41,7 +49,7 @@ export function FieldInput({ field, value, alone, onChange, onFocus }: Props) {
       <label className="labelled" data-field={field.name} title={field.hint}>
         {name}
         <select {...shared}>
-          <option value="">not given</option>
+          <option value="">—</option>
           {options.map(([option, text]) => (
             <option key={option} value={option}>
               {text}
@@ -59,7 +67,7 @@ export function FieldInput({ field, value, alone, onChange, onFocus }: Props) {
       <input
         {...shared}
         inputMode={keypad ? "decimal" : undefined}
-        placeholder={field.control === "names" ? "one name; another" : undefined}
+        placeholder={PLACEHOLDERS[field.name]}
         autoComplete="off"
         spellCheck={false}
       />

@@ -25,7 +25,7 @@ export function LibraryView() {
             <input
               type="search"
               aria-label="Ask the manuals"
-              placeholder="Ask the manuals: what goes on line 6?"
+              placeholder="What goes on line 6?"
               value={query}
               onChange={(event) => setQuery(event.target.value)}
             />

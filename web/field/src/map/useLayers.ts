@@ -12,7 +12,7 @@ import { HOUR, MINUTE } from "../time/format";
 import { useComparison } from "../whatif/comparison";
 import { feature, pointAt } from "./geojson";
 import { markersOf, symbolOf } from "./symbols";
-import { useOutsiders } from "./useOutsiders";
+import { useNodes } from "./useNodes";
 
 export type Layers = ReturnType<typeof useLayers>;
 
@@ -46,7 +46,7 @@ export function useLayers() {
   // The lists come first: the map follows a commit when they have been drawn.
   const { events, medevacs, fires, reroutes, pending } = useDeferredValue(useShown((picture) => picture));
   const unitName = useUnitName();
-  const outsiders = useOutsiders();
+  const nodes = useNodes();
   const network = useRoads();
   const closures = useHazards();
   const selected = useSelectedRecord();
@@ -55,8 +55,8 @@ export function useLayers() {
 
   const symbols = useMemo(() => {
     const markers = markersOf([...events, ...medevacs, ...fires, ...pending], unitName);
-    return [...(replaying ? [] : outsiders), ...markers].map((marker) => symbolOf(marker, now));
-  }, [events, medevacs, fires, pending, unitName, outsiders, replaying, now]);
+    return [...(replaying ? [] : nodes), ...markers].map((marker) => symbolOf(marker, now));
+  }, [events, medevacs, fires, pending, unitName, nodes, replaying, now]);
 
   const routes = useMemo(() => {
     if (comparison) {

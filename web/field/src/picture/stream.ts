@@ -1,10 +1,13 @@
 import { api, reply, type Schemas } from "../api/client";
 import { queries, refresh } from "../api/queries";
+import { useLastAction } from "../records/queries";
 import { LIMIT, type Picture, withChanges } from "./changes";
 import { usePicture } from "./store";
 
 const RETRY_MS = 1000;
 const REFRESH_MS = 300;
+/** A request that hangs on a dead link must not hold up all later rounds. */
+const REFRESH_LIMIT_MS = 10_000;
 const REFILL_MS = 5000;
 
 /** Keeps the picture, and every query that rests on the log, up to date. */
@@ -44,6 +47,8 @@ export class PictureStream {
   private replace(live: Picture): void {
     const { loaded, connection } = usePicture.getState();
     usePicture.setState({ live, loaded: true, connection: "live" });
+    // After a reset or a restore, the same record can be back at an earlier version.
+    useLastAction.setState({ result: undefined });
     if (loaded || connection === "down") queries.invalidateQueries();
   }
 
@@ -51,11 +56,18 @@ export class PictureStream {
     usePicture.setState(({ live }) => ({ live: withChanges(live, changes) }));
     for (const topic of changes.topics) this.outdated.add(topic);
     for (const record of changes.records) this.outdated.add(record.kind).add(record.event_uuid);
-    // A burst of commits costs one round of requests.
-    this.refreshing ??= window.setTimeout(() => {
-      refresh([...this.outdated]);
+    this.refreshSoon();
+  }
+
+  /** A burst of commits costs one round of requests, and no round starts before the last has ended. */
+  private refreshSoon(): void {
+    if (this.outdated.size === 0) return;
+    this.refreshing ??= window.setTimeout(async () => {
+      const topics = [...this.outdated];
       this.outdated.clear();
+      await Promise.race([refresh(topics), new Promise((resolve) => setTimeout(resolve, REFRESH_LIMIT_MS))]);
       this.refreshing = undefined;
+      this.refreshSoon();
     }, REFRESH_MS);
   }
 

@@ -78,7 +78,14 @@ function Card({ latest, detail }: { latest: FieldRecord; detail?: RecordDetail }
             />
           </form>
         </div>
-        {record.kind === "reroute" && <Recommendation fields={values.fields} />}
+        {record.kind === "reroute" && (
+          <Recommendation
+            fields={values.fields}
+            onReplan={
+              editable && !behind ? () => actions.mutate({ do: "edit", fields: { recommendation: null } }) : undefined
+            }
+          />
+        )}
         {detail && <History entries={detail.history} />}
       </div>
       <CardFooter record={record} actions={actions} editor={editor} locked={behind} />

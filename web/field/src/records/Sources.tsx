@@ -1,5 +1,6 @@
 import type { FieldRecord, Schemas } from "../api/client";
 import { Evidence } from "../forms/Evidence";
+import { Messages } from "../forms/Messages";
 import { useTimes } from "../time/format";
 import { latestValues } from "./describe";
 
@@ -17,7 +18,7 @@ export function Sources({ record, reports, lit, onLight }: Props) {
   const evidenceIn = (uuid: string) =>
     Object.fromEntries(Object.entries(evidence).filter(([name]) => (sources[name] ?? record.report_uuid) === uuid));
   return (
-    <div className="sources stack">
+    <Messages lit={lit}>
       {reports.map(({ report_uuid: uuid, text, unread, speaker, reported_at }) => (
         <figure key={uuid}>
           <Evidence text={text} evidence={evidenceIn(uuid)} unread={unread} lit={lit} onLight={onLight} />
@@ -27,6 +28,6 @@ export function Sources({ record, reports, lit, onLight }: Props) {
           </figcaption>
         </figure>
       ))}
-    </div>
+    </Messages>
   );
 }

@@ -16,7 +16,7 @@ export function useSeen(latest: FieldRecord) {
     record,
     /** The values before the last change by someone else. */
     before: seen.before,
-    behind: latest.version > record.version && !acting,
+    behind: latest.version !== record.version && !acting,
     catchUp: () => setSeen({ record: latest, before: latestValues(record).fields }),
   };
 }

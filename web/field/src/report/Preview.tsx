@@ -4,6 +4,7 @@ import { useState } from "react";
 import { api, reply, type Schemas, type Span } from "../api/client";
 import { Evidence } from "../forms/Evidence";
 import { FormSheet } from "../forms/FormSheet";
+import { Messages } from "../forms/Messages";
 import { isKind, KINDS } from "../records/describe";
 import { DeskHeader } from "../shell/DeskHeader";
 import { useNavigation } from "../shell/navigation";
@@ -54,9 +55,9 @@ function Draft({ record, text, unread }: { record: Schemas["Proposed"]; text: st
       ))}
       <div className="beside">
         {!narrow && (
-          <div className="sources">
+          <Messages lit={lit}>
             <Evidence text={text} evidence={evidence} unread={unread} lit={lit} onLight={setLit} />
-          </div>
+          </Messages>
         )}
         <FormSheet kind={kind} fields={fields} missing={missing} lit={lit} onLight={setLit} />
       </div>

@@ -1,6 +1,8 @@
+import { RefreshCw } from "lucide-react";
 import type { Fields, Schemas } from "../api/client";
 import { Citations } from "../records/RecordLink";
 import { duration, MINUTE } from "../time/format";
+import { Button } from "../ui/Button";
 import { rounded } from "../ui/words";
 import { planOf } from "./roads";
 
@@ -16,7 +18,7 @@ export function RouteSummary({ route }: { route: Schemas["Route"] }) {
 }
 
 /** The routes worked out for a request, and what they keep clear of. With none, the card's warnings say why. */
-export function Recommendation({ fields }: { fields: Fields }) {
+export function Recommendation({ fields, onReplan }: { fields: Fields; onReplan?: () => void }) {
   const plan = planOf(fields);
   if (!plan) return null;
   return (
@@ -39,6 +41,13 @@ export function Recommendation({ fields }: { fields: Fields }) {
               </li>
             ))}
           </ul>
+        </div>
+      )}
+      {onReplan && (
+        <div>
+          <Button icon={RefreshCw} title="With the roads and hazards as they are now" onClick={onReplan}>
+            Work it out again
+          </Button>
         </div>
       )}
     </>

@@ -1,6 +1,5 @@
 import { Database, Server, Unplug, Wifi, Zap } from "lucide-react";
 import { AgentChip } from "../agent/AgentChip";
-import { LinkChips } from "../links/LinkChips";
 import { MeshChips } from "../mesh/MeshChips";
 import { usePicture } from "../picture/store";
 import { Chip } from "./Chip";
@@ -27,7 +26,6 @@ export function StatusBar() {
       )}
       <AgentChip />
       <MeshChips />
-      <LinkChips />
       <span className="grow" />
       {health && (
         <>

@@ -1,6 +1,5 @@
 const GLOSSARY: Record<string, string> = {
   "9-line": "The nine-line form of a request for medical evacuation",
-  AIP: "Palantir's Artificial Intelligence Platform, on Foundry",
   ASR: "Alternate supply route",
   CASEVAC: "Casualty evacuation",
   CBRN: "Chemical, biological, radiological or nuclear",
@@ -19,7 +18,6 @@ const GLOSSARY: Record<string, string> = {
   MSR: "Main supply route",
   SALUTE: "Size, activity, location, unit, time, equipment",
   SITREP: "Situation report",
-  TAK: "Team Awareness Kit, the map on soldiers' and responders' phones",
   WIA: "Wounded in action",
 };
 const TERMS = new RegExp(`\\b(${Object.keys(GLOSSARY).join("|")})\\b`);

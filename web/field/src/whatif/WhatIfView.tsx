@@ -57,10 +57,10 @@ export function WhatIfView() {
         }}
       >
         <div className="fields">
-          {ask("close", "If this closes", { list: "places", placeholder: "road, place or grid" })}
+          {ask("close", "If this closes", { list: "places", placeholder: "road or place" })}
           {ask("from", "for a move from", {
             list: "places",
-            placeholder: "latest requests",
+            placeholder: "as requested",
             required: Boolean(answers.to),
           })}
           {ask("to", "to", { list: "places", required: Boolean(answers.from) })}

@@ -14,7 +14,7 @@ function nodesOf(mesh: Schemas["MeshStatus"]): Marker[] {
   return [...own, ...peers];
 }
 
-/** What the map shows that is no record: the nodes of the mesh. */
-export function useOutsiders(): Marker[] {
+/** The nodes of the mesh that have been given a position. */
+export function useNodes(): Marker[] {
   return useQuery({ ...meshQuery, select: nodesOf }).data ?? NONE;
 }
