@@ -82,11 +82,15 @@ def test_enabled_and_disabled_outlast_a_restart_and_zero_locks_it_off(start):
 
     node = start("alpha", mesh=None, mesh_listen=ANY_PORT)
     assert api(node).post("/mesh/enable").json()["state"] == "alone"
-    assert (node := restarted(node)).mesh.status().state == "alone"
-    locked = api(node := restarted(node, mesh=False)).post("/mesh/enable").json()
+    node = restarted(node)
+    assert node.mesh.status().state == "alone"
+    node = restarted(node, mesh=False)
+    locked = api(node).post("/mesh/enable").json()
     assert (locked["enabled"], locked["state"], locked["listening"]) == (False, "locked", [])
-    assert api(node := restarted(node)).post("/mesh/disable").json()["enabled"] is False
-    assert (node := restarted(node)).mesh.status().state == "off"
+    node = restarted(node)
+    assert api(node).post("/mesh/disable").json()["enabled"] is False
+    node = restarted(node)
+    assert node.mesh.status().state == "off"
     assert restarted(node, mesh=True).mesh.status().state == "alone"
 
 
@@ -149,6 +153,13 @@ def test_other_lettering_roads_and_keys_are_warned_about(start):
     assert "bravo reads 9-lines by nato lettering" in lettering
     assert "bravo has roads, and this node has none" in roads
     assert "BEACON_MESH_KEY" in key
+
+
+def test_a_node_with_two_links_does_not_take_itself_for_a_peer(start):
+    own = [f"udp/127.0.0.1:{free_port()}" for _ in range(2)]
+    node = start("alpha", mesh_listen=own, mesh_peers=own)
+    eventually(lambda: node.mesh.status().dropped["echo"] > 12)
+    assert node.mesh.peers() == []
 
 
 def test_a_second_process_sees_and_switches_the_mesh_of_the_first(pair, make_node, monkeypatch):

@@ -105,10 +105,12 @@ class Channel:
     def __init__(self, name: str, pool: Pool, rate: int = 0) -> None:
         self.name = name
         self.rate = rate
+        self.id = os.urandom(ID_BYTES)
+        self.own_ids = {self.id}
+        """Those of all this node's links, which may hear each other."""
         self.sessions: dict[bytes, Session] = {}
         self.free_at = 0.0
         self._seal = Seal(pool, "datagram")
-        self._id = os.urandom(ID_BYTES)
         self._token_key = os.urandom(32)
         self._counter = 0
         self._doors: dict[str, _Door] = {}
@@ -128,9 +130,9 @@ class Channel:
         if len(data) > MAX_DATAGRAM:
             raise Dropped("malformed")
         header, frames = wire.decode(self._seal.open(data))
-        if header.session == self._id:
+        if header.session in self.own_ids:
             raise Dropped("echo")
-        offer = next((frame for frame in frames if isinstance(frame, Offer) and frame.to == self._id), None)
+        offer = next((frame for frame in frames if isinstance(frame, Offer) and frame.to == self.id), None)
         session = self.sessions.get(header.session)
         if session:
             session.spend(header.counter)
@@ -159,7 +161,7 @@ class Channel:
         if len(session.sent_at) > _TIMED_DATAGRAMS:
             del session.sent_at[next(iter(session.sent_at))]
         held_ms = int((now - session.heard_at) * 1000)
-        header = Header(self._id, session.their_token, self._counter, session.ack, held_ms)
+        header = Header(self.id, session.their_token, self._counter, session.ack, held_ms)
         return self._counter, self._sealed(session.address, header, frames, now)
 
     def handshake(self, now: float) -> Datagram | None:
@@ -176,7 +178,7 @@ class Channel:
         else:
             return None
         self._counter += 1
-        datagram = self._sealed(address, Header(self._id, token, self._counter), frames, now)
+        datagram = self._sealed(address, Header(self.id, token, self._counter), frames, now)
         # Anyone can replay a knock, so handshakes never get more than a quarter of a slow link.
         self._greet_at = now + 4 * self.airtime(len(datagram.data))
         return datagram

@@ -41,7 +41,7 @@ class Ledger:
     def __init__(self, log: Log) -> None:
         self._log = log
         self._era = _era(log)
-        self._exercise = log.exercise
+        self.exercise, _ = self._era
         self._seq = 0
         self._origins: dict[bytes, set[bytes]] = {}
         # Ids are hashes, so their sum is a digest that needs no order, and that tells the two sides of a fork apart.
@@ -63,6 +63,8 @@ class Ledger:
         """Take note of the events that have come since the last call."""
         news, total = News(), int.from_bytes(self.digest)
         with self._log.database.read() as db:
+            if self.outdated:  # Not one exercise event may reach a real pool before its links are closed.
+                return news
             since = self._seq
             query = "SELECT seq, id, origin, number, local, subject FROM events WHERE seq > ? ORDER BY seq"
             for seq, event_id, origin, number, local, subject in db.execute(query, (since,)):
@@ -119,7 +121,7 @@ class Ledger:
 
     def _ingest(self, events: list[Event], dropped: Counter[Fault]) -> list[Event]:
         try:
-            return self._log.ingest(events, exercise=self._exercise)
+            return self._log.ingest(events, exercise=self.exercise)
         except BeaconError:
             raise
         except Exception:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterator
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -30,7 +31,7 @@ class Profile(BaseModel):
 
     node_id: str = Field(max_length=64)
     name: str = Field(max_length=64)
-    point: tuple[float, float] | None = None
+    point: tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(ge=-180, le=180)]] | None = None
     lettering: str | None = Field(None, max_length=16)
     roads: str | None = Field(None, max_length=64)
     """A fingerprint of its road network."""

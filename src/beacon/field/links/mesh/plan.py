@@ -34,7 +34,7 @@ class Link(Protocol):
 
 def pool_of(settings: Settings, exercise: bool) -> Pool:
     """The pool that the settings name."""
-    return Pool(settings.mesh_id, settings.mesh_key and settings.mesh_key.get_secret_value(), exercise)
+    return Pool(settings.mesh_id, settings.mesh_key.get_secret_value() if settings.mesh_key else None, exercise)
 
 
 @dataclass(frozen=True)

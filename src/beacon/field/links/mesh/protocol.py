@@ -36,6 +36,8 @@ class Protocol:
         self._reassembly = Reassembly()
         self._unstored: dict[Signed, Peer] = {}
         self._unstored_bytes = 0
+        for channel in self.channels.values():
+            channel.own_ids = {each.id for each in self.channels.values()}
         self.introduce(profile, now)
         ledger.refresh()
 

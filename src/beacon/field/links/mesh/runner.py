@@ -61,10 +61,10 @@ class Runner:
 
     def run(self, wanted: Callable[[], bool]) -> None:
         """Sync until `wanted` says no, or the log becomes another log."""
-        chores_at = 0.0
-        while True:
+        chores_at, ledger = 0.0, self._protocol.ledger
+        while ledger.exercise == self._plan.pool.exercise:
             if time.monotonic() >= chores_at:
-                if not wanted() or self._protocol.ledger.outdated:
+                if not wanted() or ledger.outdated:
                     return
                 self._chores()
                 chores_at = time.monotonic() + CHORES_S

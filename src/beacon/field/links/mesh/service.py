@@ -46,16 +46,17 @@ class Mesh:
         self._ledger_lock = threading.Lock()
         self._runner: Runner | None = None
         self._thread: threading.Thread | None = None
-        self._woken, self._stopped, self._posted = threading.Event(), threading.Event(), threading.Event()
+        self._woken, self._stopped = threading.Event(), threading.Event()
 
     def start(self) -> None:
         """Run the mesh whenever it is enabled. `BEACON_MESH=1` undoes a `disable` from before this start."""
         if self._settings.mesh and self._log.meta(_SWITCH) == "off":
             self._log.set_meta(_SWITCH, "")
         self._stopped.clear()
+        self._board.post(self._resting())
         self._thread = threading.Thread(target=self._supervise, name="mesh", daemon=True)
         self._thread.start()
-        self._await_switch()
+        self._await_outcome(self._wanted())
 
     def stop(self) -> None:
         """Close the links. An enabled mesh stays enabled."""
@@ -70,12 +71,12 @@ class Mesh:
         if self._bulletin().phase != "locked":
             if self._thread or not self._board.tended():  # Otherwise the settings that count are another process's.
                 self.check()
-            self._switch("on")
+            self._switch(on=True)
         return self.status()
 
     def disable(self) -> MeshStatus:
         """Switch it off."""
-        self._switch("off")
+        self._switch(on=False)
         return self.status()
 
     def check(self) -> None:
@@ -198,43 +199,44 @@ class Mesh:
             sightings=self._board.read().earlier_sightings(),
         )
 
-    def _switch(self, position: str) -> None:
-        self._log.set_meta(_SWITCH, position)
+    def _switch(self, on: bool) -> None:
+        self._log.set_meta(_SWITCH, "on" if on else "off")
         self._woken.set()
         if self._thread or self._board.tended():
-            self._await_switch(position == "on")
+            self._await_outcome(on)
 
-    def _await_switch(self, on: bool | None = None) -> None:
-        """Wait until the bulletin shows the outcome, so that a status right after a switch is true."""
+    def _await_outcome(self, on: bool) -> None:
+        """Wait for the bulletin, so that a status right after a switch is true."""
         deadline = time.monotonic() + SWITCH_S
-        if self._thread:
-            self._posted.wait(SWITCH_S)
-        on = self._wanted() if on is None else on
         outcomes = ("running", "error", "locked") if on else ("off", "locked")
         while self._board.read().phase not in outcomes and time.monotonic() < deadline:
             time.sleep(0.02)
 
     def _supervise(self) -> None:
-        self._board.post(self._resting())
-        self._posted.set()
         with self._board.tend():
-            posted_error, was_running = None, False
+            last_error = None
             while not self._stopped.is_set():
                 self._woken.clear()
-                error = None
-                try:
-                    if was_running := self._wanted():
-                        self._run()
-                except BeaconError as failure:
-                    error = str(failure)
-                except Exception as failure:
-                    logger.exception("the mesh failed, and will start again")
-                    error = f"it failed with {failure!r}, and will start again"
-                if error and error != posted_error:
+                error = self._attempt()
+                if error and error != last_error:
                     logger.error("the mesh cannot run: %s", error)
-                if was_running or error != posted_error:
-                    self._board.post(self._resting(posted_error := error))
+                if error or last_error:
+                    self._board.post(self._resting(error))
+                last_error = error
                 self._woken.wait(RETRY_S if error else WATCH_S)
+
+    def _attempt(self) -> str | None:
+        """Run for as long as the mesh is wanted. Returns what went wrong, if anything did."""
+        try:
+            if self._wanted():
+                self._run()
+                self._board.post(self._resting())
+        except BeaconError as failure:
+            return str(failure)
+        except Exception as failure:
+            logger.exception("the mesh failed")
+            return f"it failed with {failure!r}, and will start again"
+        return None
 
     def _run(self) -> None:
         with ExitStack() as closing:
