@@ -46,8 +46,10 @@ def test_form_feeds_are_pages():
     assert (contents.pages, contents.pieces) == (2, [(1, "1.1 Water", "Boil it."), (2, "1.1 Water", "Then cool it.")])
 
 
-def test_ligatures_and_soft_hyphens_are_spelt_out():
-    assert read("Re\ufb01ll the ﬂask of wa\xadter".encode(), "a.txt").pieces[0].text == "Refill the flask of water"
+def test_ligatures_soft_hyphens_and_terminal_colours_hide_no_word():
+    assert (
+        read("\x1b[32mRe\ufb01ll the ﬂask of wa\xadter".encode(), "a.txt").pieces[0].text == "Refill the flask of water"
+    )
 
 
 @given(st.lists(st.sampled_from([" ", " ", " ", ". ", "\n", "\n\n"]), min_size=1, max_size=900))

@@ -169,6 +169,8 @@ def test_embeddings_join_in_once_their_model_is_there(node, home):
 
 
 @pytest.mark.outside
-def test_a_command_with_no_server_embeds_a_small_library_itself(make_node):
+def test_a_command_with_no_server_embeds_a_small_library_and_still_finds_a_number(make_node):
     node = make_node(models_dir=pulled("embeddings"))
-    assert node.library.search("What is MIST?").method == "words+embeddings"
+    node.library.add(HEAT + b" The cloths are in box 4471.", "heat.md")
+    found = node.library.search("4471")
+    assert (found.method, found.results[0].document) == ("words+embeddings", "heat.md")

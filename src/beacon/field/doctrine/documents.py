@@ -31,6 +31,7 @@ _NUMBERED_HEADING = re.compile(r"(?:\d+|[A-Z])(?:\.\d+)+\.? +[A-Z/].*[^.,;:\d]")
 _MARKDOWN_HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _SENTENCE_END = re.compile(r"(?<=[.!?。])\s+")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
@@ -80,7 +81,7 @@ def read_document(data: bytes, name: str, progress: Progress) -> Contents:
         return _read_pdf(data, name, progress)
     if suffix not in _MARKDOWN + _TEXT:
         raise UnusableFile(f"{name} is not a PDF, text or Markdown file: save it as .pdf, .txt or .md")
-    text = decode_text(data, name)
+    text = _TERMINAL_COLOUR.sub("", decode_text(data, name))
     _check_length(len(text), name)
     pages = text.rstrip().split("\f")
     lines = (line for number, page in enumerate(pages, 1) for line in _text_lines(number, page, suffix in _MARKDOWN))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from itertools import pairwise
 from sqlite3 import Connection
+from typing import NamedTuple
 
 MAX_TERMS = 32
 HEADING_WEIGHT = 2.0
@@ -20,6 +21,14 @@ _IDLE = frozenset(
     t tell than that the their them then there these they this those to up us ve very want was we were what whats when
     where whether which while who whom whose why will with would you your""".split()
 )
+
+
+class Coverage(NamedTuple):
+    """How much of a question a passage has."""
+
+    words: int
+    share: float
+    """A rare word counts for more."""
 
 
 class Terms:
@@ -47,9 +56,10 @@ class Terms:
         ).fetchall()
         return {id: rank / rows[0][1] for id, rank in rows}
 
-    def coverage(self, db: Connection, ids: Collection[int], passages: int) -> dict[int, float]:
-        """By passage id, the share of the question's words that it has. A rare word counts for more."""
-        covered, total = dict.fromkeys(ids, 0.0), 0.0
+    def coverage(self, db: Connection, ids: Collection[int], passages: int) -> dict[int, Coverage]:
+        """By passage id, out of so many `passages` in the library."""
+        held: dict[int, list[float]] = {id: [] for id in ids}
+        total = 0.0
         for term in self._terms:
             count, holders = db.execute(
                 "SELECT count(*), json_group_array(rowid) FILTER (WHERE rowid IN (SELECT value FROM json_each(?))) "
@@ -59,8 +69,8 @@ class Terms:
             weight = math.log(1 + passages / max(count, 1))
             total += weight
             for id in json.loads(holders):
-                covered[id] += weight
-        return {id: weight / total for id, weight in covered.items()}
+                held[id].append(weight)
+        return {id: Coverage(len(weights), sum(weights) / total) for id, weights in held.items()}
 
 
 def _as_digits(word: str) -> str:
