@@ -96,6 +96,7 @@ def positions(text):
         ("15 Romeo Victor Quebec 81 26 4 377 time", "15RVQ81264377"),
         ("3-8- Sierra, Mike, Bravo, 1-2-3-4-5-6-7-8-2, wounded", "38SMB12345678"),
         ("38 Sierra Mike Bravo 456789er", "38SMB456789"),
+        ("two one november uniform hotel two six fower eight nine or seven one fife", "21NUH26489715"),
     ],
 )
 def test_full_grids(text, grid):
@@ -171,3 +172,16 @@ def test_cells_repeat_their_headings():
 def test_the_litter_code_does_not_start_a_line():
     tokens = lay_out("L4 A L5 L2 A1 L6 N")
     assert [-line for line in line_numbers(tokens) if line < 0] == [4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    "text", ["1-35TPK18651307 2-40.15 3-1C 4-A 5-1L 6-N", "[14:07] Pike 2: 1. x\n[14:07] Pike 2: 2. x\n3) 4) 5) 6) x"]
+)
+def test_bare_line_numbers(text):
+    tokens = lay_out(text)
+    assert [-line for line in line_numbers(tokens) if line < 0] == [1, 2, 3, 4, 5, 6]
+
+
+def test_prose_with_commas_is_no_table():
+    text = "Bravo unit, two wounded, urgent\n-----\nno enemy, smoke, over"
+    assert [token.raw for token in lay_out(text)] == [token.raw for token in tokenise(text)]

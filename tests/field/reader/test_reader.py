@@ -53,6 +53,11 @@ def test_counts_that_disagree_are_both_kept(only):
     )
 
 
+def test_people_back_on_duty_are_no_patients(only):
+    draft = only("Five fell out with heat. Three are back on duty. The other two need evac, priority. Pike 2")
+    assert has(draft, patients=2, priority=2)
+
+
 def test_a_correction_wins(only):
     draft = only("Pike 2, one wounded, urgent, at 11SNV 3712 0945, correction, 11SNV 3721 0954")
     assert has(draft, grid="11SNV37210954")
@@ -136,6 +141,19 @@ def test_possible_casualties_never_vanish(reader, text):
 
 def test_a_fragment_gives_only_its_own_lines(only):
     assert only("line 6 N, line 7 C").fields == {"security": "no_enemy", "marking": "smoke"}
+
+
+def test_a_status_without_a_count_waits_for_one(only):
+    assert only("line 6 N, line 8 alpha").uncounted == {"us_military": [(17, 22)]}
+
+
+@pytest.mark.parametrize("text", ["grid 38SMB 8412 7710", "Correction to my last, grid 38SMB 8412 7710"])
+def test_a_grid_alone_is_kept(only, text):
+    assert has(only(text), grid="38SMB84127710")
+
+
+def test_the_unit_asked_about_is_not_the_sender(reader):
+    assert reader.read("How many casualties has Charlie Co reported today?").sender is None
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """Makes a draft of each cluster of mentions."""
 
+import math
 import re
+from statistics import fmean
 
 from beacon.field.reader import labels
-from beacon.field.reader.drafting import name_of, put, put_location, put_name, put_time, standing, warn
+from beacon.field.reader.drafting import DOUBTFUL, name_of, put, put_location, put_name, put_time, standing, warn
 from beacon.field.reader.medevac import fill_medevac
 from beacon.field.reader.mentions import Cluster, Mention
 from beacon.field.reader.nine_line import Lettering
@@ -43,7 +45,19 @@ def assemble(
         case _:
             put(draft, "about", cluster.topic.removeprefix("query:"), *(cluster.all("cue") or cluster.core))
     put_remarks(draft, cluster, text)
+    _doubt_topic(draft, cluster)
     return draft
+
+
+def _doubt_topic(draft: Draft, cluster: Cluster) -> None:
+    telling = [mention for mention in cluster.core if mention.role in ("cue", "amount")] or cluster.core
+    chances = {topic: fmean(math.exp(m.topics[n]) for m in telling) for n, topic in enumerate(labels.TOPICS)}
+    if chances.pop(cluster.topic) < DOUBTFUL:
+        names = (
+            topic.replace("_", " ").replace(":", " about ")
+            for topic in (cluster.topic, max(chances, key=chances.__getitem__))
+        )
+        warn(draft, "read as {}, but it may be {}: check it".format(*names))
 
 
 def _as_unit(mention: Mention, cluster: Cluster) -> float:

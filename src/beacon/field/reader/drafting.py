@@ -1,5 +1,6 @@
 """Fills in the fields that several kinds of record have."""
 
+import re
 from typing import Any
 
 from beacon.field.reader.mentions import Cluster, Mention
@@ -9,6 +10,8 @@ from beacon.field.reader.times import time_fields
 from beacon.field.reader.tokens import word_at
 
 DOUBTFUL = 0.6
+_CLOCK_BESIDE = re.compile(r"^0\d[0-5]\d |,? (?:[012]\d[0-5]\d[A-Z]|[012]\d00)$")
+_PICKUP = frozenset({"pickup", "pick", "collect", "lz", "hlz", "hls", "pz", "helipad"})
 _CORRECTIONS = frozenset({"correction", "corr", "scratch", "sorry", "mean", "meant", "disregard", "actually", "make"})
 
 
@@ -27,9 +30,9 @@ def warn(draft: Draft, warning: str | None) -> None:
 
 def is_corrected(earlier: Mention, later: Mention) -> bool:
     """Whether words such as "correction" or "make that" lead from one mention to the other."""
-    between = later.context[max(0, later.start - 8) : later.start]
+    before = [t.word for t in later.context[max(0, later.start - 14) : later.start] if t.start >= earlier.span[1]]
     marked = word_at(later.context, later.start - 1) == "*" and later.tokens[0].glued and later.role == "amount"
-    return marked or any(token.word in _CORRECTIONS and token.start >= earlier.span[1] for token in between)
+    return marked or "correction" in before or not _CORRECTIONS.isdisjoint(before[-8:])
 
 
 def standing(cluster: Cluster, *roles: str) -> Mention | None:
@@ -43,7 +46,8 @@ def standing(cluster: Cluster, *roles: str) -> Mention | None:
 def name_of(mention: Mention) -> str:
     """A name as written; a grid in canonical form."""
     fields = next((dict(token.position.fields) for token in mention.tokens if token.position), {})
-    return str(fields.get("grid") or mention.text.replace("_", " ").strip(" ,;:-/|"))
+    name = _CLOCK_BESIDE.sub("", mention.text) if mention.role == "unit" else mention.text
+    return str(fields.get("grid") or name.replace("_", " ").strip(" ,;:-/|") or mention.text)
 
 
 def put_name(draft: Draft, cluster: Cluster, role: str) -> None:
@@ -56,6 +60,9 @@ def put_location(draft: Draft, cluster: Cluster) -> None:
     chosen = standing(cluster, "loc")
     if not chosen:
         return
+    pickups = [m for m in cluster.all("loc") if _PICKUP & {t.word for t in m.context[max(0, m.start - 5) : m.start]}]
+    if cluster.topic == "medevac" and len(pickups) == 1 and not is_corrected(pickups[0], chosen):
+        chosen = pickups[0]
     positions = {mention: position_in(mention.context, mention.start, mention.end) for mention in cluster.all("loc")}
     # A full reference beats the same place said again in short.
     if "grid" not in dict(positions[chosen].fields):

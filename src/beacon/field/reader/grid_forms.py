@@ -131,7 +131,7 @@ def _digit_run(tokens: Tokens, index: int) -> list[Digits]:
         elif digits and not (run and _starts_something_else(tokens, digits)):
             run.append(digits)
             index, pauses = digits.end - 1, 0
-        elif word in _PAUSES or (word == "r" and run and run[-1].text.endswith("9")):  # "9-R" is "niner"
+        elif word in _PAUSES or (word in ("r", "or") and run and run[-1].text.endswith("9")):  # "niner", misheard
             pauses += 1
         else:
             break

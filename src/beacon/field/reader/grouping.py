@@ -154,9 +154,9 @@ def _stands(cluster: Cluster, tagging: Tagging) -> bool:
 
 def _only_places_another(cluster: Cluster, clusters: Sequence[Cluster]) -> bool:
     """In "Bravo at GRID, 2 wounded" the position is not the news."""
-    cues = {word for cue in cluster.all("cue") for word in cue.words}
+    cues = {word for cue in cluster.all("cue") if cue.sureness > UNSURE for word in cue.words}
     shared = any(other is not cluster and loc in other.firmness for loc in cluster.all("loc") for other in clusters)
-    return cluster.topic == "position" and shared and cues <= {"at", "is", "are", "we", "'", "re", "grid"}
+    return cluster.topic == "position" and shared and cues <= {"at", "is", "are", "we", "'", "re", "grid", "from", "in"}
 
 
 def _bare_position(tagging: Tagging) -> list[Cluster]:

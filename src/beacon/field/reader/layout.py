@@ -50,10 +50,11 @@ def line_numbers(tokens: Tokens) -> list[int]:
 
 
 def _names_a_line(tokens: Tokens, index: int, line: int) -> bool:
-    """Not the "line" of "nine line", nor the L of "line 5: L2"."""
+    """Not the "line" of "nine line", nor the L for litter in "line 5: L2" or "2L 6-N"."""
     if word_at(tokens, index - 1) == "l":
         recent = [token.word for token in tokens[max(0, index - 7) : index - 1]]
-        return line != 5 or (tokens[index].word in "6789" and "5" not in recent[-2:])
+        is_code = word_at(tokens, index - 2).isdecimal() and tokens[index - 1].glued
+        return not is_code and (line != 5 or (tokens[index].word in "6789" and "5" not in recent[-2:]))
     in_title = word_at(tokens, index - 2 - (word_at(tokens, index - 2) == "-")) in ("9", "nine")
     return not (in_title and not line)
 
@@ -70,7 +71,13 @@ def _numbers_a_line(tokens: Tokens, index: int, step: int) -> bool:
     after_chat_prefix = recent[-1:] == [":"] and "]" in recent and not tokens[index].glued
     if word_at(tokens, index - 1) in ("", "\n") or after_chat_prefix:
         return marked or step == 1
-    if word_at(tokens, index - 1) == "_":  # "Nomad_6:" is a name
+    ends_a_name = word_at(tokens, index + 2) == tokens[index].word and word_at(tokens, index + 3) in (
+        ".",
+        ")",
+        "/",
+        ":",
+    )
+    if word_at(tokens, index - 1) == "_" or (ends_a_name and word_at(tokens, index - 1).isalpha()):  # "Nomad_6: 6. N"
         return False
     return (
         marked
@@ -84,13 +91,15 @@ def _unfolded(tokens: list[Token]) -> Iterator[Token]:
     lines = [line for line in _split(tokens, "\n", keep=True) if line]
     headings: Row = []
     delimiter = ""
-    for line, following in pairwise([*lines, []]):
+    worded = [n for n, line in enumerate(lines) if not all(token.is_mark for token in line)]
+    next_worded = {n: lines[following] for n, following in pairwise(worded)}
+    for n, line in enumerate(lines):
         if headings and all(token.is_mark for token in line):
             continue
         if headings and 2 <= len(cells := _cells(line, delimiter)) <= len(headings):
             yield from _row(headings, cells, line[-1])
             continue
-        headings, delimiter = _headings(line, following)
+        headings, delimiter = _headings(line, next_worded.get(n, []))
         if not headings:
             yield from line
 
@@ -108,11 +117,12 @@ def _row(headings: Row, cells: Row, last: Token) -> Iterator[Token]:
 def _headings(line: list[Token], following: list[Token]) -> tuple[Row, str]:
     """The cells of a line that heads a table, and what separates them."""
     words = {token.word for token in line}
-    if not following or not words & _HEADINGS or words & _COLOURS or ":" in words:
+    has_values = any(token.is_numeral or token.position or token.word in _COLOURS for token in following)
+    if not has_values or not words & _HEADINGS or words & _COLOURS or ":" in words:
         return [], ""
     for delimiter in ("|", "\t", ";", ",", "/", "  "):
         cells = _cells(line, delimiter)
-        fits = len(_cells(following, delimiter)) == len(cells) or all(token.is_mark for token in following)
+        fits = len(_cells(following, delimiter)) == len(cells)
         worded = all(len(cell) <= LONGEST_HEADING and not _is_value(cell) for cell in cells)
         if len(cells) >= 2 + (delimiter in ",/") and fits and worded:
             return cells, delimiter

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from beacon.field.reader.result import Span
 from beacon.field.reader.tokens import Tokens, span_of, text_of
@@ -33,15 +34,15 @@ class Mention:
     def tokens(self) -> Tokens:
         return self.context[self.start : self.end]
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
         return [token.word for token in self.tokens]
 
-    @property
+    @cached_property
     def text(self) -> str:
         return text_of(self.tokens)
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return span_of(self.tokens)
 

@@ -10,6 +10,7 @@ from beacon.field.reader.nine_line import Lettering, decode
 from beacon.field.reader.numerals import count
 from beacon.field.reader.result import Draft
 from beacon.field.reader.tallies import Tally, sorted_groups, tally
+from beacon.field.reader.tokens import word_at
 
 BREAKDOWNS = (("line3", labels.PRECEDENCES), ("line5", labels.PATIENT_TYPES), ("line8", labels.STATUSES))
 BESIDE = 3
@@ -31,6 +32,8 @@ class Share:
     size: int | None
     evidence: list[Mention]
     group: Mention | None = None
+    link: float | None = None
+    """The tagger's log odds, where only they tie the group to the sort."""
 
 
 def put_patients(draft: Draft, cluster: Cluster, lettering: Lettering) -> None:
@@ -45,7 +48,7 @@ def put_patients(draft: Draft, cluster: Cluster, lettering: Lettering) -> None:
     if total.size:
         put(draft, "patients", total.size, *total.evidence)
     for shares in breakdowns:
-        _put_breakdown(draft, _without_repeats(shares, total.size or 0), total, groups)
+        _put_breakdown(draft, _within_total(shares, total.size or 0), total, groups)
 
 
 def _put_breakdown(draft: Draft, shares: list[Share], total: Share, groups: Groups) -> None:
@@ -83,7 +86,11 @@ def _summed(cluster: Cluster, parts: Tally, breakdowns: list[list[Share]]) -> Sh
     size = sum(share.size or 0 for share in shares)
     evidence = [mention for share in shares for mention in share.evidence]
     apart = {g: n for g, n in parts.groups.items() if n and g not in within and (g.role == "one" or g not in described)}
-    sure = {group: n for group, n in apart.items() if group.sureness > SURE}
+    harms = [mention.start for mention in cluster.all("injury", "cue")]
+    harmed = [
+        g for g in apart if g.role == "one" or not size or any(0 <= start - g.end <= 2 * BESIDE for start in harms)
+    ]
+    sure = {group: apart[group] for group in harmed if group.sureness > SURE}
     apart = sure if sure or size else dict(list(apart.items())[:1])
     is_form = any(group is None or group.role == "some" for group in within) and cluster.all(*labels.LINES)
     told_twice = within and all(g and g.role != "one" for g in within) and sum(apart.values()) == size
@@ -118,8 +125,24 @@ def _lettered(draft: Draft, cluster: Cluster, line: str, lettering: Lettering) -
 
 def _worded(cluster: Cluster, sorts: Sequence[str], counted: Tally) -> list[Share]:
     facts, taken, groups = cluster.all(*sorts), sorted_groups(cluster, sorts, counted), counted.groups
-    shares = [Share(fact.role, groups[group], [fact, group], group) for group, fact in taken.items()]
+    shares = [
+        Share(
+            fact.role,
+            groups[group],
+            [fact, group],
+            group,
+            None if fact in counted.partners else cluster.counts.get((fact, group)),
+        )
+        for group, fact in taken.items()
+    ]
     general = {fact.role: fact for fact in facts if not any(fact.role == share.sort for share in shares)}
+    changed = [
+        fact
+        for fact in facts[1:]
+        if word_at(fact.context, fact.start - 1) in ("now", "to") or is_corrected(facts[0], fact)
+    ]
+    if changed and not shares:
+        general = {changed[-1].role: changed[-1]}
     if "urgent_surgical" in general:
         general.pop("urgent", None)
     said_again = [share for share in shares if any(_replaces(other, share) for other in shares)]
@@ -135,11 +158,15 @@ def _replaces(later: Share, earlier: Share) -> bool:
     return is_corrected(earlier.group, later.group) or read_back or bool(between & {"again", "repeat"})
 
 
-def _without_repeats(shares: list[Share], total: int) -> list[Share]:
-    """Counts that exceed the total only because some are said twice, as in a read-back, count once."""
+def _within_total(shares: list[Share], total: int) -> list[Share]:
+    """Counts may exceed the total only by the writer's doing: not by a read-back, nor by one link too many."""
+    excess = sum(share.size or 0 for share in shares) - total
     once = list({(share.sort, share.size): share for share in shares}.values())
-    sums = [sum(share.size or 0 for share in some) for some in (once, shares)]
-    return once if sums[0] <= total < sums[1] else shares
+    if excess > 0 and sum(share.size or 0 for share in once) <= total:
+        return once
+    guessed = [share for share in shares if share.link is not None and share.size == excess > 0]
+    wrong = min(guessed, key=lambda share: share.link or 0, default=None)
+    return [share for share in shares if share is not wrong]
 
 
 def _merged(lettered: list[Share], worded: list[Share]) -> list[Share]:

@@ -9,8 +9,8 @@ from beacon.field.reader.numerals import digits_at, number
 from beacon.field.reader.tokens import Position, Token, Tokens, text_of, word_at
 from beacon.field.reader.words import POINTS
 
-_SECONDS = r"""(?:[ :-]?\d{1,2}(?:[.,]\d{1,6})?[ ]?(?:["″”]|'')?)?"""
-_MINUTES = rf"""(?:[ ]?[°º][ ]?|[ ]?deg[ ]|[ :-])\d{{1,2}}(?:[.,]\d{{1,6}})?[ ]?['′’]?{_SECONDS}"""
+_SECONDS = r"""[ ]?['′’]?[ :-]?\d{1,2}(?:[.,]\d{1,6})?[ ]?(?:["″”]|'')?"""
+_MINUTES = rf"""(?:[ ]?[°º][ ]?|[ ]?deg[ ]|[ :-])\d{{1,2}}(?:[.,]\d{{1,6}}[ ]?['′’]?|{_SECONDS}|[ ]?['′’]?)"""
 _ANGLE = rf"(?:\d{{1,3}}{_MINUTES}|\d{{1,3}}[.,]\d{{1,12}}[ ]?[°º]?|\d{{4,7}}(?:\.\d{{1,6}})?)"
 _BETWEEN = r"[ ,;/]{0,4}(?:(?:lon|long|lng|longitude)[ :=.]{0,3})?"
 _LAT_LON = re.compile(

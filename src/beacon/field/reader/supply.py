@@ -28,7 +28,7 @@ _NONE_LEFT = frozenset(
 MUCH_SURER = 0.2
 KNOWN_ITEM = 0.5
 _FULL = frozenset({"full", "topped"})
-PERCENT = ("%", "percent", "pct", "per", "pc", "procent")
+PERCENT = ("%", "percent", "pct", "cent", "procent")
 _CONVERSIONS = MappingProxyType(
     dict.fromkeys(("t", "mt", "ton", "tonne", "metricton", "metrictonne"), ("kg", 1000))
     | dict.fromkeys(("m3", "cubicmetre", "cubicmeter", "kl"), ("l", 1000))
@@ -46,7 +46,7 @@ _BULK = ("water", "fuel", "diesel", "gasoline", "jp8", "f24", "f34", "jeta", "ke
 
 def fill_consumption(draft: Draft, cluster: Cluster, vocabulary: Vocabulary) -> None:
     put_item(draft, cluster, vocabulary)
-    put(draft, "measure", cluster.topic, *cluster.core)
+    put(draft, "measure", cluster.topic, *(cluster.all("amount") or cluster.core))
     put_time(draft, cluster)
     sources: dict[str, Mention] = {}
     for amount in cluster.all("amount"):
@@ -101,7 +101,8 @@ def amount_fields(amount: Mention, *, measured: bool = False) -> dict[str, float
         if near and (len(word) > 1 or len(words) == 1):
             return {"status": COLOURS[near[0]]}
     value = number(amount.tokens)
-    if any(word in PERCENT for word in (*words, word_at(amount.context, amount.end))) and value is not None:
+    around = word_at(amount.context, amount.end), word_at(amount.context, amount.start - amount.tokens[0].glued)
+    if value is not None and any(word in PERCENT for word in (*words, *around)):
         return {"percent": tidy(value)} if value <= 100 else {}
     if _NONE_LEFT.intersection(words) and not any(word.isdigit() for word in words) and (value or 0) <= 1:
         return {"quantity": 0}

@@ -33,10 +33,16 @@ def tally(cluster: Cluster) -> Tally:
         for sorts in (labels.PRECEDENCES, labels.PATIENT_TYPES)
     }
     totals = [mention for mention in sizes if mention.role == "total"]
+    if len(totals) > 1:
+        sums.add(sum(size or 0 for mention, size in sizes.items() if mention not in totals))
+    cues = cluster.all("cue")
+    of_casualties = [total for total in totals if any(0 <= cue.start - total.end <= 1 for cue in cues)]
     free = [m for m in sizes if m.role in ("total", "some") and m not in partners.values()]
     whole = next((m for m in free if sizes[m] in sums - {0} and (m in totals or not totals)), None)
     if len(totals) > 1 and is_corrected(*totals[-2:]):
         whole = totals[-1]
+    elif not whole and len(of_casualties) == 1 and of_casualties[0] is totals[-1] is not totals[0]:
+        whole = totals[-1]  # "nine aboard, six hurt"
     elif not whole and totals:
         whole = max(totals, key=lambda total: sizes[total] or 0)
         others = [sizes[m] or 0 for m in totals if sizes[m] != sizes[whole]]
