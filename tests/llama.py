@@ -29,7 +29,7 @@ def llama_server(context=CONTEXT):
         _convert(GGUF)
     port = free_port()
     command = [program, "--model", GGUF, "--alias", ALIAS, "--host", "127.0.0.1", "--port", port, "--offline"]
-    command += ["--ctx-size", context, "--parallel", 1, "--threads", 1, "--no-webui"]
+    command += ["--ctx-size", context, "--parallel", 1, "--threads", 1, "--temp", 0, "--no-webui"]
     command += ["--jinja", "--chat-template-file", TEMPLATE]
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:

@@ -11,11 +11,7 @@ from tests.llama import ALIAS, llama_server
 
 pytestmark = pytest.mark.outside
 
-CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
-EXAMPLE = (
-    "Always call the tool. For the weather in Oslo, reply:\n"
-    '<tool_call>\n{"name": "get_weather", "arguments": {"city": "Oslo"}}\n</tool_call>'
-)
+PLACE = {"type": "object", "properties": {"place": {"type": "string"}}, "required": ["place"]}
 
 
 @pytest.fixture(scope="module")
@@ -37,9 +33,9 @@ def test_text_comes_back_with_its_usage(wire, make_model):
 
 
 def test_a_tool_is_called_and_its_result_is_taken(wire, make_model):
-    chat = Chat(make_model(**wire), EXAMPLE, [Tool("get_weather", "The weather in a city.", CITY)])
-    turn = chat.send("What is the weather in Oslo?")
-    assert (turn.calls[0].name, turn.calls[0].arguments) == ("get_weather", {"city": "Oslo"})
+    chat = Chat(make_model(**wire), "", [Tool("get_weather", "The weather in a place.", PLACE)])
+    turn = chat.send("What about Oslo?")
+    assert (turn.calls[0].name, turn.calls[0].arguments) == ("get_weather", {"place": "Oslo"})
     chat.send({call.id: "Snow." for call in turn.calls})
     assert chat.usage.requests == 2
 

@@ -8,7 +8,7 @@ from beacon.cli import main
 from tests.scripted_model import calls, fails, says
 from tests.support import free_port
 
-GOOD = calls(("report_consumption", {"quantity": 120}))
+GOOD = calls(("report_consumption", {"quantity": 120}), prompt_tokens=3000)
 MODELS = {"/v1/models": {"data": [{"id": "qwen3:4b"}]}}
 OLLAMA = MODELS | {
     "/api/version": {"version": "1"},

@@ -113,3 +113,14 @@ def test_resetting_a_demo_empties_the_queue_and_the_trace(make_node):
     node.agent.trace.note("REASONING", "Hmm")
     node.log.erase()
     assert (node.agent.jobs.depth(), node.agent.trace.steps()) == (0, [])
+
+
+def test_a_message_abandoned_by_the_builtin_engine_is_read_at_start_up(tmp_path, make_node):
+    with Node(tmp_path / "alpha.db") as first:
+        first.enqueue(REPORT)
+        first.agent.jobs.take_next()
+    node = make_node()
+    (job,) = node.agent.status().jobs
+    assert (job.error, len(node.pending())) == (ABANDONED, 1)
+    reply = node.agent.retry(job.report_uuid)
+    assert (len(reply.records), reply.warnings, node.agent.status().jobs) == (1, [], [])

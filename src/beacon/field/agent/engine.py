@@ -88,7 +88,9 @@ class Engine:
             report = self._catalogue.report(job.report_uuid)
             wanted = self.name != "builtin" and (is_unread(report) or _leaves_something(report))
             if not wanted:
-                self.jobs.finish(job)
+                with self._log.write():
+                    self._filing.clear_failure(job, report)
+                    self.jobs.finish(job)
             return wanted
 
     def models_turn(self, job: Job) -> None:

@@ -50,6 +50,11 @@ class Filing:
             report = self._catalogue.report(job.report_uuid)
             self._restate(job, report, [NOT_READ + reason])
 
+    def clear_failure(self, job: Job, report: Report) -> None:
+        """A retry has found nothing left to read."""
+        if _standing(report) != report.warnings:
+            self._restate(job, report, [])
+
     def _file_alone(self, job: Job, report: Report, reading: Reading, findings: Findings) -> None:
         """The reader still acts on "cancel" and "check fire", and what only it has seen goes to the inbox."""
         evidence = _evidence(findings.drafts)

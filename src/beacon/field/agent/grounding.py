@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from beacon.core.errors import InvalidInput
 from beacon.field.agent import wording
-from beacon.field.agent.figures import Figures
+from beacon.field.agent.figures import Figures, overlaps
 from beacon.field.agent.tools import parameters
 from beacon.field.forms import FORMS, Fields, Span, salvage
 from beacon.field.forms.medevac import BREAKDOWNS
@@ -215,10 +215,11 @@ class _Call:
         line = next((names for names in BREAKDOWNS.values() if name in names), ())
         rivals = "|".join([wording.NOT_PEOPLE, *(wording.LABELS[n] for n in line if n != name and n in wording.LABELS)])
         labels = self._said(wording.LABELS.get(name))
+        named = self._said(rf"(?:{wording.LABELS[name]})\w*[ :=x-]*(?=\w)") if labels else []
         spans = [
             (start, end)
             for start, end in _equal(self._figures.counts(self._aside), value)
-            if not wording.follows(rivals, self._text, end) or any(0 <= start - label[1] <= 2 for label in labels)
+            if not wording.follows(rivals, self._text, end) or overlaps((start - 1, start), named)
         ]
         spans = spans or self._said(wording.IMPLIED_COUNTS.get(value))
         return sorted(spans, key=lambda span: min((abs(span[1] - label[0]) for label in labels), default=0))[:1]

@@ -34,7 +34,7 @@ class Queue:
         self._jobs = jobs
         self._work = work
         self._recover = recover
-        self._failed = False
+        self._last: Job | None = None
         self._wake = threading.Event()
         self._stopped = threading.Event()
         self._starting = threading.Lock()
@@ -57,7 +57,7 @@ class Queue:
         """The message under way is finished in any position, and those that wait are kept."""
         self._log.set_meta("queue", position)
         if position == "on":
-            self._failed = False
+            self._last = None
             self.start()
 
     def state(self) -> QueueState:
@@ -69,7 +69,8 @@ class Queue:
             return "OFF"
         if self._jobs.depth() or self._jobs.listed("processing", limit=1):
             return "PROCESSING"
-        return "ERROR" if self._failed else "IDLE"
+        last = self._last and self._jobs.get(self._last.report_uuid)
+        return "ERROR" if last and last.error else "IDLE"
 
     def start(self) -> None:
         """Run the thread, if it does not run."""
@@ -94,9 +95,8 @@ class Queue:
                 self._recover()
                 job = self._jobs.take_next() if self._log.meta("queue") in (None, "on") else None
                 if job:
-                    self._failed = True  # Until the opposite is known, so that no look at the state falls between.
+                    self._last = job
                     self._work(job)
-                    self._failed = self._jobs.get(job.report_uuid) is not None
                     continue
             except Exception:  # The job holds the reason, and the queue must go on.
                 logger.exception("a queued message failed")
