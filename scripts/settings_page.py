@@ -12,8 +12,8 @@ HEAD = """\
 
 <!-- Made by `make generate`. -->
 
-A flag wins over a variable, a variable over `beacon.toml` in the home folder, and that over the default. In the file, and
-as a keyword of `Node`, `BEACON_NODE_NAME` is `node_name`. `beacon COMMAND --help` lists a command's flags.
+A flag wins over a variable, a variable over `beacon.toml` in the home folder, and that over the default. In the file,
+and as a keyword of `Node`, `BEACON_NODE_NAME` is `node_name`. `beacon COMMAND --help` lists a command's flags.
 
 | Variable | Default | Meaning |
 |---|---|---|

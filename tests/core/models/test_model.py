@@ -45,6 +45,12 @@ def test_a_reply_that_does_not_fit_gets_one_second_chance(server, model):
         model.ask("Grade it", Grade)
 
 
+def test_a_temperature_that_is_asked_for_wins(server, model):
+    hello(model)
+    hello(model, temperature=0.9)
+    assert [request["temperature"] for request in server.requests] == [0, 0.9]
+
+
 def test_it_works_from_inside_an_event_loop(server, model):
     async def main():
         return hello(model).text

@@ -13,7 +13,7 @@ _SWITCHES: Mapping[Kind, tuple[str, ...]] = {
 }
 
 
-def extra_body(kind: Kind, model: str, thinking: bool) -> dict[str, Any]:
+def extra_body(kind: Kind, model: str, thinking: bool, temperature: float | None) -> dict[str, Any]:
     """What to add to each request."""
     if kind == "openai":
         return {}  # pydantic-ai knows which of OpenAI's own models take what.
@@ -22,7 +22,8 @@ def extra_body(kind: Kind, model: str, thinking: bool) -> dict[str, Any]:
         "chat_template_kwargs": {"enable_thinking": thinking},
         "reasoning_effort": "medium" if thinking else "none",
     }
-    return _sampling(model, thinking) | {name: switches[name] for name in _SWITCHES[kind]}
+    asked = {} if temperature is None else {"temperature": temperature}
+    return _sampling(model, thinking) | asked | {name: switches[name] for name in _SWITCHES[kind]}
 
 
 def _sampling(model: str, thinking: bool) -> dict[str, float]:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from beacon.core.errors import describe
 from beacon.core.models.settings import ANTHROPIC_URL, OPENAI_URL, ModelSettings
-from beacon.core.models.turns import ModelError, Schema, Tool, Turn, Usage, json_in
+from beacon.core.models.turns import Brief, ModelError, Schema, Tool, Turn, Usage, json_in
 
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
@@ -63,13 +63,18 @@ class Model:
         return "ok" if self.usage.requests or self._kind not in (None, "other", "openai") else "untried"
 
     def ask(
-        self, prompt: str, reply: type[Reply], instructions: str = "", timeout_s: float = DEFAULT_TIMEOUT_S
+        self,
+        prompt: str,
+        reply: type[Reply],
+        instructions: str = "",
+        timeout_s: float = DEFAULT_TIMEOUT_S,
+        temperature: float | None = None,
     ) -> Reply:
         """A reply of the given type. A model whose first reply does not fit is told why, once."""
         schema = reply.model_json_schema()
         # Some servers take a schema only as a grammar, and some not at all, so the model is shown it too.
         instructions += f"\n\nReply with one JSON object of this schema, and nothing else:\n{json.dumps(schema)}"
-        chat = Chat(self, instructions.strip(), timeout_s=timeout_s, schema=schema)
+        chat = Chat(self, instructions.strip(), timeout_s=timeout_s, schema=schema, temperature=temperature)
         for _ in range(2):
             try:
                 return reply.model_validate_json(json_in(chat.send(prompt).text))
@@ -163,12 +168,11 @@ class Chat:
         tools: Sequence[Tool] = (),
         timeout_s: float = DEFAULT_TIMEOUT_S,
         schema: Schema | None = None,
+        temperature: float | None = None,
     ) -> None:
         self.usage = Usage()
         self._model = model
-        self._instructions = instructions
-        self._tools = tools
-        self._schema = schema
+        self._brief = Brief(instructions, tools, schema, temperature)
         self._limit_s = timeout_s
         self._left_s = timeout_s or math.inf
         self._history: History = []
@@ -179,11 +183,7 @@ class Chat:
         kind = model.connect(self._limit_s)  # First, so that a server that is down is known before the slow import.
         self._left_s -= time.monotonic() - started
         wire, started = model.build(), time.monotonic()
-        turn = model._run(
-            lambda: wire.exchange(kind, self._history, self._instructions, said, self._tools, self._schema),
-            self._left_s,
-            self._limit_s,
-        )
+        turn = model._run(lambda: wire.exchange(kind, self._brief, self._history, said), self._left_s, self._limit_s)
         self._left_s -= time.monotonic() - started
         self.usage += turn.usage
         model._count(turn.usage)

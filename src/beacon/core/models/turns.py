@@ -1,5 +1,6 @@
 """What goes to a model and what comes back, in terms that need no provider's library."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +22,17 @@ class Tool:
     name: str
     description: str
     parameters: Schema
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What every request of one conversation has in common."""
+
+    instructions: str
+    tools: Sequence[Tool] = ()
+    schema: Schema | None = None
+    temperature: float | None = None
+    """`None` leaves it to what suits the model."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """One request to a provider, through pydantic-ai. Importing this takes seconds, so only `Model` does, when it must."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from typing import Any
 
@@ -17,7 +17,7 @@ from beacon.core.errors import InvalidInput
 from beacon.core.models.dialects import extra_body
 from beacon.core.models.servers import HOW_TO_WIDEN, Kind, http_client, unreachable
 from beacon.core.models.settings import OPENAI_URL, ModelSettings
-from beacon.core.models.turns import Call, ModelError, Schema, Tool, Turn, Usage
+from beacon.core.models.turns import Brief, Call, ModelError, Turn, Usage
 from beacon.core.text import without_surrogates
 
 History = list[messages.ModelMessage]
@@ -44,16 +44,9 @@ class Wire:
         """Close its connections, and send the last spans."""
         await self._closing.aclose()
 
-    async def exchange(
-        self,
-        kind: Kind,
-        history: History,
-        instructions: str,
-        said: str | Mapping[str, str],
-        tools: Sequence[Tool],
-        schema: Schema | None,
-    ) -> Turn:
+    async def exchange(self, kind: Kind, brief: Brief, history: History, said: str | Mapping[str, str]) -> Turn:
         """Send a prompt, or the last calls' results by id. Both sides are added to `history`."""
+        instructions, tools, schema = brief.instructions, brief.tools, brief.schema
         request = messages.ModelRequest(_parts(history, said), instructions=instructions or None)
         parameters = models.ModelRequestParameters(
             function_tools=[
@@ -67,7 +60,7 @@ class Wire:
             parameters.output_mode, parameters.prompted_output_template = "native", False
             parameters.output_object = OutputObjectDefinition(schema, name="reply")
         try:
-            response = await self._request(kind, [*history, request], parameters)
+            response = await self._request(kind, [*history, request], parameters, brief.temperature)
         except (exceptions.AgentRunError, exceptions.UserError) as error:
             raise self._explained(error, kind) from error
         if kind == "ollama":
@@ -79,15 +72,17 @@ class Wire:
         return turn
 
     async def _request(
-        self, kind: Kind, history: History, parameters: models.ModelRequestParameters
+        self, kind: Kind, history: History, parameters: models.ModelRequestParameters, temperature: float | None
     ) -> messages.ModelResponse:
         settings = RequestSettings(max_tokens=self._settings.max_output_tokens)
         extras: dict[str, Any] = {}
         if self._endpoint.provider == "openai" and kind != "openai":
-            dialect = extra_body(kind, self._endpoint.model, self._settings.thinking)
+            dialect = extra_body(kind, self._endpoint.model, self._settings.thinking, temperature)
             settings["extra_body"] = extras = {key: dialect[key] for key in dialect.keys() - self._refused}
         else:
             settings["thinking"] = self._settings.thinking
+            if temperature is not None:
+                settings["temperature"] = temperature
         try:
             return await model_request(
                 self._model,
@@ -102,7 +97,7 @@ class Wire:
             if error.status_code not in (400, 422) or not named:
                 raise
             self._refused |= named
-        return await self._request(kind, history, parameters)
+        return await self._request(kind, history, parameters, temperature)
 
     def _turn(self, response: messages.ModelResponse) -> Turn:
         if response.finish_reason == "length":
