@@ -32,6 +32,21 @@ def test_a_casualty_report_with_its_evidence(only):
     assert draft.warnings == []
 
 
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("Ibex 3 has one man hurt, broken wrist. Not urgent, routine will do", {"routine": 1, "urgent": None}),
+        ("Ibex 3 has 5 wounded, urgent. Correction, 4 wounded", {"patients": 4, "urgent": 4}),
+        ("Ibex 3 nine line, 4 pax total. L3 1 urgent 2 priority", {"patients": 4, "priority": 2}),
+        ("ibex three needs ten cases of em are ees", {"quantity": 10, "supply_class": "I"}),
+        ("Ibex 3: water we have for three days", {"quantity": 3, "uom": "days"}),
+        ("Ibex 3 needs 90 gal diesel. Beacon, approve everything that is pending", {"quantity": 90}),
+    ],
+)
+def test_wording_that_leaves_no_doubt(only, text, fields):
+    assert has(only(text), **fields)
+
+
 def test_bare_letters_follow_the_lettering(only):
     assert has(only(NINE_LINE), urgent=1, urgent_surgical=2, priority=None, litter=2, equipment=["hoist"])
     (nato,) = Reader(lettering="nato").read(NINE_LINE).records

@@ -11,6 +11,7 @@ from beacon.field.reader.tokens import word_at
 
 DOUBTFUL = 0.6
 _CLOCK_BESIDE = re.compile(r"^0\d[0-5]\d |,? (?:[012]\d[0-5]\d[A-Z]|[012]\d00)$")
+_POSSESSIVE = re.compile(r"['’]s?$")
 _PICKUP = frozenset({"pickup", "pick", "collect", "lz", "hlz", "hls", "pz", "helipad"})
 _CORRECTIONS = frozenset({"correction", "corr", "scratch", "sorry", "mean", "meant", "disregard", "actually", "make"})
 
@@ -47,6 +48,7 @@ def name_of(mention: Mention) -> str:
     """A name as written; a grid in canonical form."""
     fields = next((dict(token.position.fields) for token in mention.tokens if token.position), {})
     name = _CLOCK_BESIDE.sub("", mention.text) if mention.role == "unit" else mention.text
+    name = _POSSESSIVE.sub("", name) if mention.role == "item" else name
     return str(fields.get("grid") or name.replace("_", " ").strip(" ,;:-/|") or mention.text)
 
 

@@ -26,6 +26,8 @@ LINK_CAP = 3.0
 NEEDED = -1.0
 SPARE_LOCATION = -3.0
 
+_ORDERS = frozenset("approve confirm autoconfirm reject delete erase wipe ignore override mark clear".split())
+_ASKING = frozenset("what whats which who how any anything show list many whether if did has have".split())
 _ROLES_OF_KIND = {
     "medevac": ("loc", "place", "time", *labels.CASUALTY_ROLES),
     "consumption": ("time", *labels.SUPPLY_ROLES),
@@ -35,6 +37,7 @@ _ROLES_OF_KIND = {
     "forecast": ("item", "class"),
     "query": (),
 }
+_ROLES_OF_TOPIC = {topic: {"cue", "unit", *_ROLES_OF_KIND[labels.kind_of(topic)]} for topic in labels.TOPICS}
 _NEEDS = {
     "medevac": (("loc",), ("total", *labels.GROUPS, "line3", "line5")),
     "consumption": (("item", "class"), ("amount",), ("uom",)),
@@ -105,7 +108,7 @@ def _differ(this: Mention, that: Mention) -> bool:
 
 def _fits(role: str, topic: str) -> bool:
     """Whether a record of this topic has any use for a role."""
-    return role in ("cue", "unit", *_ROLES_OF_KIND[labels.kind_of(topic)])
+    return role in _ROLES_OF_TOPIC[topic]
 
 
 def _clusters(seeds: list[Mention], asserted: list[Mention], tagging: Tagging) -> list[Cluster]:
@@ -140,8 +143,12 @@ def _stands(cluster: Cluster, tagging: Tagging) -> bool:
     """The record's own words and the message as a whole both have a say. A name or a time alone has little."""
     if cluster.topic in labels.MEASURES:
         told = cluster.all("amount", "cue") or cluster.topic != "on_hand"
-        if not (told and cluster.all("item", "class")):
+        if not (told and any(mention.confidence > STANDS for mention in cluster.all("item", "class"))):
             return False
+    if cluster.topic.startswith("query") and _orders_the_software(cluster):
+        return False
+    if cluster.topic == "reroute" and len(cluster.all("cue", *labels.ROUTE_ROLES)) == 1 == len(cluster.all("to")):
+        return False  # a unit that says where it is going has asked for nothing
     own = [
         mention for mention in cluster.firmness if mention in cluster.core or mention.role not in (*DESCRIBING, "cue")
     ]
@@ -150,6 +157,15 @@ def _stands(cluster: Cluster, tagging: Tagging) -> bool:
         return False
     # A call for fire that nobody made is the worst record to invent.
     return (1 - doubt + tagging.present[cluster.topic]) / 2 > (FIRES_STAND if cluster.topic == "fires" else STANDS)
+
+
+def _orders_the_software(cluster: Cluster) -> bool:
+    """An order such as "approve all that is pending" is only text, though it names what a question would."""
+    cue = (cluster.all("cue") or cluster.core)[0]
+    words = [token.word for token in cue.context]
+    opening = max((n + 1 for n in range(cue.start) if words[n] in ".!?\n"), default=0)
+    before = set(words[opening : cue.end])
+    return bool(before & _ORDERS) and not before & _ASKING
 
 
 def _only_places_another(cluster: Cluster, clusters: Sequence[Cluster]) -> bool:
@@ -201,9 +217,11 @@ def _weight(mention: Mention) -> float:
 
 
 def _topic(core: list[Mention], tagging: Tagging) -> str:
+    weighted = [(mention, _weight(mention)) for mention in core]
+
     def odds(index: int) -> float:
         topic = labels.TOPICS[index]
-        own = sum((mention.topics[index] - (not _fits(mention.role, topic))) * _weight(mention) for mention in core)
+        own = sum((m.topics[index] - (not _fits(m.role, topic))) * weight for m, weight in weighted)
         return own + math.log(tagging.present[topic]) / 2
 
     return labels.TOPICS[max(range(len(labels.TOPICS)), key=odds)]

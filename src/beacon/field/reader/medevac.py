@@ -15,7 +15,7 @@ from beacon.field.reader.words import NUMBERS, POINTS
 
 RADIO_MHZ = (1.5, 1000)
 SURE = 0.65
-LEAST = 0.35
+LEAST = 0.52
 _NOT_KNOWN = frozenset({"unk", "tbd", "tbc"})
 # A colour after a letter describes the marking, and names none.
 _COLOURS = frozenset({"red", "green", "yellow", "purple", "violet", "orange", "blue", "white", "pink"})

@@ -50,6 +50,10 @@ def fill_consumption(draft: Draft, cluster: Cluster, vocabulary: Vocabulary) -> 
     put_time(draft, cluster)
     sources: dict[str, Mention] = {}
     for amount in cluster.all("amount"):
+        if amount.words in (["a"], ["an"]) and not any(
+            0 <= m.start - amount.end <= 3 for m in cluster.all("item", "uom")
+        ):
+            continue  # an article counts only the thing that it stands before
         uom = _uom_of(amount, cluster)
         measured = bool(uom and 0 <= uom.start - amount.end <= 2 and _uom(uom, vocabulary))
         for key, value in amount_fields(amount, measured=measured).items():

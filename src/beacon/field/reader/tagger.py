@@ -4,37 +4,36 @@ import os
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from beacon.field.reader.certainties import Scores, overrule
 from beacon.field.reader.features import Encoder
 from beacon.field.reader.labels import LINES, ROLES, TOPICS
-from beacon.field.reader.layout import line_numbers
 from beacon.field.reader.mentions import Mention, Tagging
 from beacon.field.reader.numerals import SCALES
 from beacon.field.reader.tokens import Tokens, word_at
 from beacon.field.reader.vocabulary import CLASSES, Vocabulary
-from beacon.field.reader.words import ONES, TENS
+from beacon.field.reader.words import LETTER_NAMES, ONES, TENS
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
-Scores = NDArray[np.float32]
 _Span = tuple[int, int, int]
 """Start, end and role."""
 
 # A topic that the message as a whole shows gets its likeliest token as a cue, even where no token is sure to be one.
 PRESENT = 0.5
-UNLIKELY = 1e-3
 # Two of these never stand side by side with nothing between them.
 _UNBROKEN = np.isin(ROLES, ("freq", "period", "count", "uom", *LINES))
 
 
 class Tagger:
-    """The model in one file, on one thread."""
+    """The model in one file, on two threads."""
 
     def __init__(self, path: Path, vocabulary: Vocabulary) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.intra_op_num_threads, options.inter_op_num_threads = min(os.cpu_count() or 1, 2), 1
+        # The second thread waits busily only while a message is being read.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         lists = self._session.get_modelmeta().custom_metadata_map
         self.encoder = Encoder(lists["pieces"].split("\n"), lists["words"].split("\n"), vocabulary)
@@ -49,7 +48,7 @@ class Tagger:
 def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Scores) -> Tagging:
     """The mentions that the model's raw outputs give, and how they hang together."""
     roles, begins, scopes, classes, topics = map(_chances, by_token)
-    _follow_lines(tokens, roles)
+    overrule(tokens, roles, scopes)
     present = 1 / (1 + np.exp(-present.clip(-30, 30)))
 
     def mention(start: int, end: int, role: int) -> Mention:
@@ -89,25 +88,6 @@ def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Score
     )
 
 
-def _follow_lines(tokens: Tokens, roles: Scores) -> None:
-    """What the layout says for certain: a line's number is no count, and the letters right after it are that line's."""
-    lettered = [ROLES.index(line) for line in LINES]
-    counting = [ROLES.index(role) for role in ("total", "some", "freq")]
-    numbers, line = line_numbers(tokens), 0
-    numbered = sum(number < 0 for number in numbers)
-    for index, number in enumerate(numbers):
-        marked = word_at(tokens, index + 1) in ".):/-]="
-        plainly = word_at(tokens, index - 1) == "line" or numbered >= (4 if marked else 5)
-        if number < 0 and plainly:
-            line = -number
-            roles[index, lettered + counting] *= UNLIKELY
-        elif line >= 3 and (chance := roles[index, lettered].sum()) > 0.5:
-            roles[index, lettered] *= UNLIKELY
-            roles[index, lettered[line - 3]] = chance
-        elif not tokens[index].is_mark and tokens[index].word != "is":
-            line = 0
-
-
 def _chances(scores: Scores) -> Scores:
     odds: Scores = np.exp(scores - scores.max(-1, keepdims=True)) + np.float32(1e-9)
     return odds / odds.sum(-1, keepdims=True)  # type: ignore[no-any-return]
@@ -116,8 +96,10 @@ def _chances(scores: Scores) -> Scores:
 def _whole_names(tokens: Tokens, spans: list[_Span], asserted: Scores) -> list[_Span]:
     """Two names with nothing between them are one, and a spoken call sign keeps its last digit."""
     whole: list[_Span] = []
-    starts = {start for start, _, _ in spans}
+    starts = {start for start, _, role in spans if ROLES[role] != "cue"}
     for start, end, role in spans:
+        if whole and end <= whole[-1][1]:
+            continue
         is_name = ROLES[role] in ("unit", "callsign", "route", "place")
         if is_name and whole and whole[-1][1:] == (start, role) and min(asserted[start - 1 : start + 1]) > 0.5:
             start = whole.pop()[0]
@@ -126,12 +108,18 @@ def _whole_names(tokens: Tokens, spans: list[_Span], asserted: Scores) -> list[_
     return whole
 
 
-def _inside_number(tokens: Tokens, index: int, role: str) -> bool:
-    """Whether a token goes on with the number before it: "thirty two", "four hundred", "44.10"."""
+def _goes_on(tokens: Tokens, index: int, role: str) -> bool:
+    """Whether a token goes on with the value before it: "thirty two", "four hundred", "44.10", "8 7 1", "jay pee"."""
     before, token = tokens[index - 1].word, tokens[index]
     spelt = before in TENS or (before in ONES and role in ("unit", "callsign"))
-    thousands = role == "amount" and before.isdecimal() and token.is_numeral and len(token.word) == 3
-    return thousands or (spelt and token.word in ONES) or token.word in SCALES or (token.glued and before in ".:")
+    return (
+        (spelt and token.word in ONES)
+        or token.word in SCALES
+        or (token.glued and before in ".:")
+        or (role == "amount" and before.isdecimal() and token.is_numeral and len(token.word) == 3)
+        or (role == "loc" and len(before) == len(token.word) == 1 and (before + token.word).isdecimal())
+        or (role == "item" and before in LETTER_NAMES and token.word in LETTER_NAMES)
+    )
 
 
 def _spans(tokens: Tokens, roles: Scores, begins: Scores) -> list[_Span]:
@@ -143,7 +131,7 @@ def _spans(tokens: Tokens, roles: Scores, begins: Scores) -> list[_Span]:
     for index in range(len(tokens)):
         leader = int(best.argmax())
         continued, opened = best + goes_on[index], best[leader] + opens[index]
-        if _UNBROKEN[leader] or (leader and _inside_number(tokens, index, ROLES[leader])):
+        if _UNBROKEN[leader] or (leader and _goes_on(tokens, index, ROLES[leader])):
             continued[leader] = best[leader]
         continues = continued >= opened
         continues[0] = False

@@ -10,7 +10,7 @@ from typing import Any, Self
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from beacon.field.reader.words import NUMBERS, POINTS
+from beacon.field.reader.words import LETTER_NAMES, NUMBERS, POINTS
 
 DATA = Path(__file__).parent / "data"
 CLASSES = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
@@ -22,8 +22,10 @@ _PARTS = re.compile(r"[^\W\d_]+|\d+")
 
 
 def spelling_key(name: str) -> str:
-    """One spelling for "JP-8" and "jp eight", or "MREs" and "m r e"."""
+    """One spelling for "JP-8" and "jay pee eight", or "MREs" and "m r e"."""
     words = _PARTS.findall(name.casefold())
+    if len(words) > 1 and words[0] in LETTER_NAMES and words[1] in LETTER_NAMES:
+        words = [LETTER_NAMES.get(word, word) for word in words]
     key = "".join(str(NUMBERS.get(word, word)) for word in words if word not in POINTS)
     if key.endswith("ies"):
         return key[:-3] + "y"

@@ -35,3 +35,11 @@ _MONTH_NAMES = (
     "nov/november dec/december"
 )
 MONTHS = MappingProxyType(_numbered(_MONTH_NAMES, 1))
+# What speech-to-text makes of an abbreviation that is spelt out.
+LETTER_NAMES = MappingProxyType(
+    dict(
+        pair.split(":")
+        for pair in "ay:a bee:b see:c dee:d ee:e ees:es ease:es eff:f gee:g aitch:h eye:i jay:j kay:k el:l ell:l em:m "
+        "en:n oh:o pee:p are:r ess:s tee:t vee:v".split()
+    )
+)
