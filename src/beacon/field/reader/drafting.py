@@ -1,6 +1,7 @@
 """Fills in the fields that several kinds of record have."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from beacon.field.reader.mentions import Cluster, Mention
@@ -8,6 +9,7 @@ from beacon.field.reader.positions import position_in
 from beacon.field.reader.result import Draft
 from beacon.field.reader.times import time_fields
 from beacon.field.reader.tokens import word_at
+from beacon.field.reader.words import LETTER_NAMES
 
 DOUBTFUL = 0.6
 _CLOCK_BESIDE = re.compile(r"^0\d[0-5]\d |,? (?:[012]\d[0-5]\d[A-Z]|[012]\d00)$")
@@ -48,7 +50,11 @@ def name_of(mention: Mention) -> str:
     """A name as written; a grid in canonical form."""
     fields = next((dict(token.position.fields) for token in mention.tokens if token.position), {})
     name = _CLOCK_BESIDE.sub("", mention.text) if mention.role == "unit" else mention.text
-    name = _POSSESSIVE.sub("", name) if mention.role == "item" else name
+    if mention.role == "item":
+        name = _POSSESSIVE.sub("", name)
+        spelt = list(takewhile(LETTER_NAMES.__contains__, name.lower().split()))
+        if len(spelt) > 1:  # "jay pee eight" is JP eight
+            name = " ".join(["".join(LETTER_NAMES[word].capitalize() for word in spelt), *name.split()[len(spelt) :]])
     return str(fields.get("grid") or name.replace("_", " ").strip(" ,;:-/|") or mention.text)
 
 

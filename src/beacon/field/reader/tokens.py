@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from beacon.field.reader.result import Span
 
-_TOKEN = re.compile(r"[^\W\d_]{1,40}|\d{1,20}|[\n\r\u2028](?:\s*[\n\r])?|\t|(\S)\1*")
+_TOKEN = re.compile(r"[^\W\d_①-⑨]{1,40}|\d{1,20}|[\n\r\u2028](?:\s*[\n\r])?|\t|(\S)\1*")
 _PLAIN_MARKS = str.maketrans("’‘′`´“”″–—−‑×•·\r\u2028", "'''''\"\"\"----x**\n\n")
 _INVISIBLE = ("Cf", "Mn", "Cs")
 
@@ -49,8 +49,10 @@ def tokenise(text: str) -> list[Token]:
     for match in _TOKEN.finditer(text):
         raw = match[0]
         if unicodedata.category(raw[0]) not in _INVISIBLE:
-            glued = bool(tokens) and tokens[-1].end == match.start() and not tokens[-1].word.isspace()
+            glued = bool(tokens) and tokens[-1].end == match.start() and bool(tokens[-1].raw.strip())
             tokens.append(Token(_plain(raw), raw, *match.span(), glued))
+            if "①" <= raw[0] <= "⑨":  # A ringed figure numbers a line, as "3." does.
+                tokens.append(Token(".", "", *match.span(), glued=True))
     return tokens
 
 
