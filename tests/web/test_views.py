@@ -93,7 +93,7 @@ def test_the_log_is_searched_retracted_printed_and_replayed(demo, visit):
     screen = visit(demo.url, script="window.print = () => {}").live()
     page = screen.page
     screen.view("Log")
-    page.get_by_label("Search the log").fill("cordon")
+    page.get_by_label("Search the log").fill("pickups")
     row = screen.region("Log").get_by_role("listitem")
     expect(row).to_have_count(1)
     row.click()
@@ -122,7 +122,7 @@ def test_the_exercise_is_steered_and_its_clock_runs_the_countdowns(demo, visit):
     screen.button("Pause").click()
     screen.button("Start again").click()
     screen.button("Erase and restart").click()
-    expect(screen.region("Decisions").get_by_title("Due at")).to_have_text(re.compile(r"5\d min left"))
+    expect(screen.region("Decisions").get_by_title("Due at")).to_have_text([re.compile(r"5\d min left")])
 
 
 def test_a_sheet_is_previewed_imported_exported_and_retracted(screen, http, tmp_path):

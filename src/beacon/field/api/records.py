@@ -45,7 +45,7 @@ class Edit(Seen):
     fields: Fields
 
 
-class Move(Seen):
+class StageChange(Seen):
     """A MEDEVAC's next stage."""
 
     stage: Stage
@@ -107,7 +107,7 @@ def edit_record(uuid: str, edit: Edit, node: ThisNode, by: Operator) -> Record:
 
 
 @router.post("/records/{uuid}/stage")
-def stage_record(uuid: str, move: Move, node: ThisNode, by: Operator) -> Record:
+def stage_record(uuid: str, move: StageChange, node: ThisNode, by: Operator) -> Record:
     """Move a confirmed MEDEVAC on."""
     return node.tools.decisions.stage(uuid, move.stage, move.version, by, move.correction)
 

@@ -144,6 +144,186 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/agent/enqueue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Enqueue
+         * @description Store a message, to be read in its turn. 429 while 64 wait. `/reports/{uuid}` tells what became of it.
+         */
+        post: operations["enqueue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agent/retry/{uuid}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry
+         * @description Have a message that failed, or that waits, read now.
+         */
+        post: operations["retry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agent/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Agent Status
+         * @description How the queue and the model stand.
+         */
+        get: operations["get_agent_status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agent/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Queue
+         * @description Read the waiting messages, and clear an `ERROR` state.
+         */
+        post: operations["start_queue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agent/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pause Queue
+         * @description Take no further message from the queue until it is resumed.
+         */
+        post: operations["pause_queue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agent/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resume Queue
+         * @description Go on after a pause.
+         */
+        post: operations["resume_queue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agent/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop Queue
+         * @description Turn the queue off. Waiting messages are kept, and `/agent/run` still works.
+         */
+        post: operations["stop_queue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agent/reasoning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Reasoning
+         * @description The last 500 steps at most, oldest first; with `after`, those that follow the step of that id.
+         */
+        get: operations["get_reasoning"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/agent/reasoning/stream": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Stream Reasoning
+         * @description A `step` event for each of the last steps, then for each new one. Resumes from `Last-Event-ID`.
+         */
+        get: operations["stream_reasoning"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/agent/confirm/{uuid}": {
         parameters: {
             query?: never;
@@ -1367,6 +1547,32 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         /**
+         * AgentStatus
+         * @description How the queue and the model stand.
+         */
+        AgentStatus: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "OFF" | "IDLE" | "PROCESSING" | "PAUSED" | "ERROR";
+            /** Queue Depth */
+            queue_depth: number;
+            /**
+             * Capacity
+             * @default 64
+             */
+            capacity: number;
+            /** Engine */
+            engine: string;
+            model: components["schemas"]["ModelStatus"];
+            /**
+             * Jobs
+             * @description Those under way, those that wait, and the oldest that failed.
+             */
+            jobs: components["schemas"]["Job"][];
+        };
+        /**
          * Answer
          * @description The answer to one question, with what it rests on.
          */
@@ -1382,6 +1588,12 @@ export interface components {
             };
             /** Text */
             text: string;
+            /**
+             * Engine
+             * @default builtin
+             * @enum {string}
+             */
+            engine: "builtin" | "model";
             /**
              * Records
              * @default []
@@ -2278,6 +2490,32 @@ export interface components {
             pages: number | null;
         };
         /**
+         * Job
+         * @description The reading of one stored message.
+         */
+        Job: {
+            /** Report Uuid */
+            report_uuid: string;
+            /** Text */
+            text: string;
+            /** Sender */
+            sender: string | null;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "processing" | "error" | "done";
+            /** Error */
+            error: string | null;
+            /** Asked By */
+            asked_by: string | null;
+            /**
+             * Auto Confirm
+             * @default false
+             */
+            auto_confirm: boolean;
+        };
+        /**
          * Journey
          * @description Where from and where to: names or grids.
          */
@@ -2527,32 +2765,27 @@ export interface components {
             at?: string | null;
         };
         /**
-         * Move
-         * @description A MEDEVAC's next stage.
+         * ModelStatus
+         * @description How the model stood when it was last asked. Looking at this asks it nothing.
          */
-        "Move-Input": {
+        ModelStatus: {
             /**
-             * Version
-             * @description The record's version as it was shown. If it has changed since, the answer is 409.
-             */
-            version?: number | null;
-            /**
-             * Stage
+             * State
              * @enum {string}
              */
-            stage: "requested" | "dispatched" | "picked_up" | "delivered" | "cancelled";
-            /**
-             * Correction
-             * @description Allows going back, to undo a mistake.
-             * @default false
-             */
-            correction?: boolean;
+            state: "not_configured" | "untried" | "ok" | "error";
+            /** Name */
+            name: string | null;
+            /** Detail */
+            detail: string | null;
+            /** @description Since this process started. */
+            usage: components["schemas"]["Usage"];
         };
         /**
          * Move
          * @description The routes for one journey.
          */
-        "Move-Output": {
+        Move: {
             /**
              * Routes
              * @default []
@@ -2590,7 +2823,7 @@ export interface components {
             /** Forecasts */
             forecasts: components["schemas"]["Projection"][];
             /** Routes */
-            routes: components["schemas"]["Move-Output"][];
+            routes: components["schemas"]["Move"][];
         };
         /**
          * Pace
@@ -3335,6 +3568,11 @@ export interface components {
             changed: string[];
             /** Questions */
             questions: components["schemas"]["Statement"][];
+            /**
+             * Answer
+             * @description A model's answer to it.
+             */
+            answer: string | null;
             /** Doubts */
             doubts: components["schemas"]["Doubt"][];
             /** Unread */
@@ -3512,6 +3750,28 @@ export interface components {
             capacities: components["schemas"]["Capacity"][];
         };
         /**
+         * StageChange
+         * @description A MEDEVAC's next stage.
+         */
+        StageChange: {
+            /**
+             * Version
+             * @description The record's version as it was shown. If it has changed since, the answer is 409.
+             */
+            version?: number | null;
+            /**
+             * Stage
+             * @enum {string}
+             */
+            stage: "requested" | "dispatched" | "picked_up" | "delivered" | "cancelled";
+            /**
+             * Correction
+             * @description Allows going back, to undo a mistake.
+             * @default false
+             */
+            correction?: boolean;
+        };
+        /**
          * State
          * @description The records that stand, newest first, and those that await a decision, most urgent first.
          */
@@ -3571,6 +3831,42 @@ export interface components {
                     number
                 ][];
             };
+        };
+        /**
+         * Step
+         * @description One line of the trace.
+         */
+        Step: {
+            /**
+             * Id
+             * @default
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "OBSERVE" | "TOOL" | "PROPOSE" | "DECIDE" | "QUERY" | "REASONING" | "SURFACE";
+            /** Text */
+            text: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** By */
+            by: string;
+            /** Tool */
+            tool: string | null;
+            /**
+             * Citation
+             * @description The publication that the tool follows.
+             */
+            citation: string | null;
+            /** Report Uuid */
+            report_uuid: string | null;
+            /** Record Uuid */
+            record_uuid: string | null;
         };
         /**
          * SupplyRequest
@@ -3830,6 +4126,27 @@ export interface components {
              * @description The id of an import to retract in the same step.
              */
             replace?: string | null;
+        };
+        /**
+         * Usage
+         * @description What has been spent.
+         */
+        Usage: {
+            /**
+             * Requests
+             * @default 0
+             */
+            requests: number;
+            /**
+             * Input Tokens
+             * @default 0
+             */
+            input_tokens: number;
+            /**
+             * Output Tokens
+             * @default 0
+             */
+            output_tokens: number;
         };
         /**
          * VoiceStatus
@@ -4150,6 +4467,359 @@ export interface operations {
             };
         };
     };
+    enqueue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Message"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                uuid: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reply"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_agent_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_queue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_queue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_queue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stop_queue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_reasoning: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Step"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stream_reasoning: {
+        parameters: {
+            query?: never;
+            header?: {
+                "last-event-id"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Step"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     confirm: {
         parameters: {
             query?: never;
@@ -4422,7 +5092,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Move-Input"];
+                "application/json": components["schemas"]["StageChange"];
             };
         };
         responses: {

@@ -4,6 +4,7 @@ import { api, multipart, reply } from "../api/client";
 import { Button } from "../ui/Button";
 import { FileButton } from "../ui/FileButton";
 import { Failure, Notice } from "../ui/Notice";
+import { Remedy } from "../ui/Remedy";
 import { Section } from "../ui/Section";
 import { counted } from "../ui/words";
 
@@ -40,7 +41,9 @@ export function Documents() {
       }
     >
       <div className="stack section-body">
-        <p className="small muted sentence">{status?.detail}</p>
+        <p className="small muted sentence">
+          <Remedy text={status?.detail ?? ""} />
+        </p>
         {add.isPending && status?.reading.length === 0 && <Notice role="status">Sending {add.variables.name}…</Notice>}
         {status?.reading.map(({ name, pages_read, pages }) => (
           <label key={name} className="row small">

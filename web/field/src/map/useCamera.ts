@@ -32,7 +32,7 @@ export function useCamera(map: MapLibreMap | undefined, layers: Layers, centre?:
     const [west, south, east, north] = bounds;
     const view = map.getBounds();
     if (view.contains([west, south]) && view.contains([east, north])) return;
-    map.fitBounds(bounds, { ...FRAMING, maxZoom: map.getZoom() });
+    map.fitBounds(bounds, { padding: 56, maxZoom: map.getZoom(), animate: false });
   });
   const selected = boundsOf(layers.focus)?.join();
   useEffect(() => {

@@ -1,6 +1,7 @@
 import { CircleCheck, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Tone } from "./Badge";
+import { Remedy } from "./Remedy";
 
 const ICONS = { plain: Info, accent: Info, good: CircleCheck, warn: TriangleAlert, danger: OctagonAlert };
 
@@ -16,7 +17,7 @@ export function Notice({ tone = "plain", role, actions, children }: Props) {
   return (
     <div className="notice" data-tone={tone} role={role}>
       <Icon />
-      <p>{children}</p>
+      <p>{typeof children === "string" ? <Remedy text={children} /> : children}</p>
       {actions && <div className="row wrap">{actions}</div>}
     </div>
   );

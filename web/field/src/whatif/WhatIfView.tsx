@@ -57,10 +57,10 @@ export function WhatIfView() {
         }}
       >
         <div className="fields">
-          {ask("close", "If this closes", { list: "places", placeholder: "road or place" })}
+          {ask("close", "If this closes", { list: "places", placeholder: "a road" })}
           {ask("from", "for a move from", {
             list: "places",
-            placeholder: "as requested",
+            placeholder: "as asked",
             required: Boolean(answers.to),
           })}
           {ask("to", "to", { list: "places", required: Boolean(answers.from) })}
