@@ -157,6 +157,7 @@ def test_embeddings_join_in_once_their_model_is_there(node, home):
     question = "What helps somebody who has overheated in the sun?"
     assert (node.library.status().method, found_in(node, question)) == ("words", [])
 
+    home.mkdir(exist_ok=True)
     (home / "models").symlink_to(pulled("embeddings"))
     node.library.add(WATER, "water.md")
     eventually(lambda: node.library.status().method == "words+embeddings", timeout=120)

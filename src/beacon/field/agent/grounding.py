@@ -34,7 +34,7 @@ _CHOICES_OF_FIRES = ("mission", "control", "danger_close")
 _BY_VALUE = ("type", "mission", "control")
 # A model that fills in "all clear" for a line that was never sent is worse than one that leaves it open.
 _REASSURING = ("none", ["none"], "no_enemy")
-_NOT_GIVEN = (None, "", [], "null", "unknown", "n/a", "N/A")
+_NOT_GIVEN: tuple[object, ...] = (None, "", [], "null", "unknown", "n/a", "N/A")
 
 Found = list[Span]
 
@@ -125,11 +125,11 @@ class _Call:
 
     def _keep(self, name: str, value: Any) -> None:
         if name == "avoid" and isinstance(value, list):
-            spans = {one: self._name(name, one)[:1] for one in value}
-            for one in [one for one in value if not spans[one]]:
+            found = {one: self._name(name, one)[:1] for one in value}
+            for one in [one for one in value if not found[one]]:
                 self._settle(name, one, [])
-            if kept := [one for one in value if spans[one]]:
-                self._settle(name, kept, [span for one in kept for span in spans[one]])
+            if kept := [one for one in value if found[one]]:
+                self._settle(name, kept, [span for one in kept for span in found[one]])
             return
         find = self._place if name in _PLACES else self._name if name in _NAMES else self._amount
         everywhere = find(name, value)

@@ -50,7 +50,7 @@ def _object(properties: Mapping[str, Any]) -> Schema:
 
 
 def _lean(field: Schema) -> Schema:
-    lean = {key: _lean(field[key]) if key == "items" else field[key] for key in _WORTH_TOKENS if key in field}
+    lean: Schema = {key: _lean(field[key]) if key == "items" else field[key] for key in _WORTH_TOKENS if key in field}
     # The last of a union is its widest, a number or a list. Some servers' templates cannot show a union.
     choices = [choice for choice in lean.pop("anyOf", []) if choice.get("type") != "null"]
     return lean | _lean(choices[-1]) if choices else lean

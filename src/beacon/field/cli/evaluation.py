@@ -36,7 +36,7 @@ def evaluate(
     grading = judge(judge_backend, judge_model) if judge_backend else nullcontext()
     with grading as grade, progress("Evaluating", len(evaluation)) as advance:
         card = evaluation.run(engine, grade, advance)
-    card.against_baseline = earlier and card.compared_with(earlier)
+    card.against_baseline = card.compared_with(earlier) if earlier else None
     if output:
         write_private(output / "scorecard.json" if output.is_dir() else output, card.model_dump_json(indent=1).encode())
     if as_json:

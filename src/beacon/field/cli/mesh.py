@@ -68,7 +68,7 @@ def chat(
         if not lines:
             return say("Nobody has said anything yet.")
         known = node.mesh.status()
-        names = {each.node_id: each.name for each in (*known.peers, known)}
+        names = {each.node_id: each.name for each in known.peers} | {known.node_id: known.name}
         return say_table(
             [
                 (

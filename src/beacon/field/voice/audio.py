@@ -36,7 +36,7 @@ def decode(data: bytes, name: str) -> Samples:
                 raise TooLarge(f"{name} is longer than {MAX_SECONDS // 60} minutes: send one message at a time")
     except (av.FFmpegError, ValueError):
         raise UnusableFile(f"{name} is not audio, or is damaged: send WAV, WebM, Ogg, MP4, MP3 or FLAC") from None
-    return np.concatenate([np.empty(0, np.int16), *pieces]).astype(np.float32) / 32768
+    return np.concatenate([np.empty(0, np.int16), *pieces]).astype(np.float32) / np.float32(32768)
 
 
 def speech_in(samples: Samples) -> list[Samples]:

@@ -98,7 +98,7 @@ def _write(log: Log, seal: Seal, file: BinaryIO, progress: Progress) -> int:
             block = seal.close(varint(total) + b"".join(map(Packer().pack, events)))
             file.write(len(block).to_bytes(4) + block)
 
-        events, size = [], 0
+        events, size = list[Signed](), 0
         for done, row in enumerate(db.execute("SELECT body, signature FROM events ORDER BY seq")):
             if size >= BLOCK_BYTES:
                 write_block(events)

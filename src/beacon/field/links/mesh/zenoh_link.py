@@ -73,7 +73,7 @@ class ZenohLink:
     def close(self) -> None:
         """End the connections."""
         try:
-            self._session.close()
+            self._session.close()  # type: ignore[no-untyped-call]
         finally:
             self._bell.close()
 
