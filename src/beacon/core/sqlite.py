@@ -132,6 +132,8 @@ class Database:
             raise StorageError(f"the database {self.path} belongs to another program: choose another file")
         stored = self._stored_version()
         self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
+        # Indexes on random ids are written all over; the default 2 MB would spill them in every large batch.
+        self._writer.execute("PRAGMA cache_size = -32768")
         for version, script in enumerate(self._migrations[stored:], start=stored + 1):
             self._writer.executescript(
                 f"BEGIN IMMEDIATE; {script}\n;"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from beacon.field.log.events import Content, Event
 from beacon.field.log.payloads import Payload, payload_of
@@ -54,8 +54,5 @@ class History:
 
     def of(self, kind: type[P]) -> list[Step[P]]:
         """The steps of one type, causes before their effects."""
-        return [
-            Step(step.id, step.content, step.payload, step.past)
-            for step in self.steps
-            if isinstance(step.payload, kind)
-        ]
+        # Not `isinstance`, which is slow on Pydantic's classes; no payload has a subclass.
+        return cast("list[Step[P]]", [step for step in self.steps if type(step.payload) is kind])

@@ -20,15 +20,19 @@ TABLES = ("records", "record_words", "totals", "reports", "report_words", "regis
 
 def history_of(db: Connection, subject: str, until_seq: int | None = None) -> History:
     """A subject's events, or those that had arrived by `until_seq`."""
-    return _history([row for row in _rows(db, subject) if until_seq is None or row["seq"] <= until_seq])
+    return History(_event(row) for row in _rows(db, subject) if until_seq is None or row["seq"] <= until_seq)
 
 
-def project(db: Connection, subjects: Iterable[str]) -> None:
-    """Bring the rows of records and reports up to date, and the trigger lane with them."""
+def project(db: Connection, subjects: Iterable[str], at_hand: Iterable[Event] = ()) -> None:
+    """Bring the rows of records and reports up to date, and the trigger lane with them.
+
+    Events that are `at_hand` need not be decoded again.
+    """
     record_words, report_words = [], []
+    decoded = {event.body: event for event in at_hand}
     for subject in subjects:
         rows = _rows(db, subject)
-        history = _history(rows)
+        history = History(decoded.get(row["body"]) or _event(row) for row in rows)
         if record := fold(history):
             record_words.append((_store_record(db, record, rows[0]["seq"], rows[-1]["seq"]), _words(record)))
         elif report := fold_report(history):
@@ -65,7 +69,7 @@ def rebuild(db: Connection) -> None:
     )
     project(db, [subject for (subject,) in subjects])
     for row in db.execute("SELECT body, signature FROM events WHERE type = ?", (RegisterSet.type,)).fetchall():
-        project_register(db, Event.decode(*row))
+        project_register(db, _event(row))
 
 
 def _rows(db: Connection, subject: str) -> list[Row]:
@@ -73,8 +77,8 @@ def _rows(db: Connection, subject: str) -> list[Row]:
     return db.execute(query, (subject,)).fetchall()
 
 
-def _history(rows: list[Row]) -> History:
-    return History(Event.decode(row["body"], row["signature"]) for row in rows)
+def _event(row: Row) -> Event:
+    return Event.decode(row["body"], row["signature"])
 
 
 def _store_record(db: Connection, record: Record, first_seq: int, seq: int) -> int | None:

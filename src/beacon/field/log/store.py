@@ -220,7 +220,7 @@ class Log:
                 projections.project_register(db, event)
             elif event_type.startswith(("record.", "report.")):
                 subjects[subject] = True
-        projections.project(db, subjects)
+        projections.project(db, subjects, new)
         return new
 
     def _last_seq(self, table: str) -> int:
