@@ -36,3 +36,17 @@ def test_a_question_is_answered_and_makes_no_record(node):
     reply = node.ask("How many casualties has Bravo Company reported today?")
     assert (reply.records, len(reply.answers[0].records), node.catalogue.inbox().count) == ([], 1, 0)
     assert "2 patients in all" in reply.response
+
+
+def test_a_time_far_ahead_is_kept_and_doubted(node):
+    reply = node.ask(REPORT, at="2027-03-09T12:00:00Z")
+    assert reply.records[0].reported_at.year == 2027
+    assert any("in the future" in warning for warning in reply.records[0].warnings)
+
+
+def test_the_same_figures_in_another_square_are_no_duplicate(node, clock):
+    found = []
+    for grid in ("38SMC60006000", "38SMD60006000", "38SMD60006000"):
+        clock.advance(minutes=1)
+        found.append(node.request_medevac(grid=grid, priority=2))
+    assert [record.duplicate_of for record in found] == [None, None, found[1].event_uuid]

@@ -19,7 +19,7 @@ from beacon.field.reader.vocabulary import Vocabulary
 from beacon.field.tools.editor import Editor
 
 ENGINE = "model"
-NOT_READ = "the reading of this message failed: "
+NOT_READ = "the model did not read this message: "
 
 # Two records of one kind from one message are about different things if they differ in one of these.
 _TELL_APART = ("spot", "type", "route", "item", "measure", "to")

@@ -4,7 +4,7 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 from uuid import UUID, uuid4, uuid5
 
@@ -34,6 +34,7 @@ from beacon.field.tools.toolbox import Toolbox
 # Part of the stored format: every node must derive the same ids from the same message.
 REPORT_NAMESPACE = UUID("6f0c1f0e-5b7d-4c55-9a53-0b7f6d1e8a42")
 MAX_NAME = 200
+CLOCKS_DIFFER = timedelta(hours=2)
 
 logger = logging.getLogger(__name__)
 
@@ -141,6 +142,10 @@ class Desk:
             if auto_confirm:
                 for uuid in outcome.changed:
                     self._tools.decisions.auto_confirm(self._catalogue.record(uuid), by)
+            if (ahead := report.reported_at - report.received_at) > CLOCKS_DIFFER:
+                warning = f"the report's time is {ahead / timedelta(hours=1):,.0f} hours in the future: check its date"
+                for warned in (outcome, *outcome.drafts):
+                    warned.warnings.append(warning)
             questions = [draft for draft in outcome.drafts if draft.kind in QUESTIONS]
             read = Read(
                 engine=engine,
@@ -148,7 +153,7 @@ class Desk:
                 changed=outcome.changed,
                 questions=[Statement(kind=draft.kind, fields=checked(draft)[0].stated()) for draft in questions],
                 doubts=outcome.doubts,
-                unread=[] if settled else sorted({*reading.unread, *outcome.unread}),
+                unread=sorted(set(outcome.unread)),
                 warnings=[*warnings, *outcome.warnings],
                 sender=_clipped(reading.sender),
                 answer=answer,

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from beacon.core.text import listed
+from beacon.core.text import counted, listed
 from beacon.field.forms import Medevac, salvage
 from beacon.field.forms.base import phrase, words
-from beacon.field.forms.medevac import LINE_LABELS, LINE_OF_MISSING
+from beacon.field.forms.medevac import LINE_LABELS, LINE_OF_MISSING, PRECEDENCE
 from beacon.field.log.records import Record
 from beacon.field.log.reports import Report
 
@@ -19,13 +19,15 @@ def read_back(report: Report, records: Sequence[Record], candidates: Sequence[Re
     """`candidates` are the requests that a change in the message could mean."""
     lines = [_about(record, changed=record.event_uuid in report.changed) for record in records]
     if candidates:
-        choices = listed([f"{record.short_id}, {record.latest.summary}" for record in candidates], "or")
+        choices = "; or ".join(f"{record.short_id}, {record.latest.summary}" for record in candidates)
         lines.append(f"Which request do you mean: {choices}? Nothing has been changed.")
     lines += answers
     if not lines:
         kept = "It is kept in the inbox." if report.state == "inbox" else "It is kept."
         lines.append(f"No record was made from this message. {kept}")
-    if report.unread:
+    if report.unread and report.warnings and not records:
+        lines += [f"{warning[0].upper()}{warning[1:].rstrip('.')}." for warning in report.warnings]
+    elif report.unread:
         lines.append(f"Say again {listed([_quote(report.text[start:end]) for start, end in report.unread[:3]])}.")
     call = f"{report.speaker}, this is Beacon." if report.speaker else None
     return phrase(call, "\n".join(lines), "Over." if call or records else None)
@@ -43,8 +45,11 @@ def _about(record: Record, changed: bool) -> str:
     form, _ = salvage(record.kind, record.latest.fields)
     if isinstance(form, Medevac):
         copied = "; ".join(f"line {line}, {said}" for line, said in form.lines().items() if said) or "no lines"
-        wanted = sorted({LINE_OF_MISSING[name] for name in form.missing() if name in LINE_OF_MISSING})
-        ask = listed([f"line {line} ({LINE_LABELS[line - 1].lower()})" for line in wanted])
+        wanted = {LINE_OF_MISSING[name] for name in form.missing() if name in LINE_OF_MISSING}
+        if form.patients and form.precedence() and form.patients != sum(form.counts(PRECEDENCE).values()):
+            copied += f"; {counted(form.patients, 'patient')} in all"
+            wanted.add(3)
+        ask = listed([f"line {line} ({LINE_LABELS[line - 1].lower()})" for line in sorted(wanted)])
     else:
         copied, ask = form.summary(), listed([_ASK.get(name, name) for name in form.missing()])
     return phrase(

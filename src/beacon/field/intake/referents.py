@@ -42,6 +42,12 @@ class Referents:
         last = [record for record in alike if record.report_uuid == alike[-1].report_uuid]
         return _narrowed(last, lambda record: record.fields.get("measure") == fields.get("measure"))
 
+    def just_reported(self, unit: str | None) -> list[Record]:
+        """The supply reports and events of the speaker's last message, unless that made a request."""
+        records = self._open([*REQUESTS, "consumption", "event"], unit, REQUEST_STAYS_OPEN)
+        last = [record for record in records if record.report_uuid == records[-1].report_uuid]
+        return [] if any(record.kind in REQUESTS for record in last) else last
+
     def meant(self, candidates: list[Record], unit: str | None, fields: Fields) -> Record | None:
         """The one candidate that the message can only mean."""
         if unit:
@@ -72,7 +78,7 @@ class Referents:
             for record in self._catalogue.recent(kind, since=at - window, **search)
             if record.is_open and record.report_uuid != self._report.report_uuid
         }
-        return sorted(found.values(), key=lambda record: (record.reported_at, record.event_uuid))
+        return sorted(found.values(), key=lambda record: (record.reported_at, record.created_at, record.event_uuid))
 
     def _may_be_of(self, record: Record, unit: str) -> bool:
         names = (record.sender, record.fields.get("unit"), record.fields.get("callsign"))

@@ -1,7 +1,7 @@
 """Flagging a record that repeats the one before it, whichever nodes logged the two and in whatever order."""
 
 from datetime import timedelta
-from sqlite3 import Connection
+from sqlite3 import Connection, Row
 
 from beacon.field.log.records import LIVE, Record
 from beacon.field.times import micros
@@ -18,13 +18,12 @@ def likeness(record: Record) -> str | None:
 def flagged(db: Connection, record: Record, key: str | None) -> Record:
     """The record with `duplicate_of`, and its warning, as the stored records now have it."""
     row = key and db.execute(
-        "SELECT uuid, report_uuid FROM records WHERE likeness = ? AND (reported_at, uuid) < (?, ?) AND reported_at >= ?"
+        "SELECT uuid, report_uuid, json_extract(json, '$.fields.grid') AS grid FROM records"
+        " WHERE likeness = ? AND (reported_at, uuid) < (?, ?) AND reported_at >= ?"
         " ORDER BY reported_at DESC, uuid DESC LIMIT 1",
         (key, micros(record.reported_at), record.event_uuid, micros(record.reported_at - WINDOW)),
     ).fetchone()  # fmt: skip
-    earlier = row["uuid"] if row else None
-    if row and (earlier in record.distinct_from or (record.report_uuid and row["report_uuid"] == record.report_uuid)):
-        earlier = None
+    earlier = row["uuid"] if row and not _is_distinct(record, row) else None
     if earlier == record.duplicate_of:
         return record
     warnings = [text for text in record.warnings if text not in _warning(record.duplicate_of)] + _warning(earlier)
@@ -46,6 +45,15 @@ def reflag_next(db: Connection, key: str, reported_at: int, uuid: str, seq: int)
             "UPDATE records SET json = ?, changed_seq = max(changed_seq, ?) WHERE id = ?",
             (again.model_dump_json(), seq, row["id"]),
         )
+
+
+def _is_distinct(record: Record, earlier: Row) -> bool:
+    """A person has said so, one message gave both, or their figures agree only in different 100 km squares."""
+    squares = {
+        grid.rstrip("0123456789") for grid in (record.fields.get("grid"), earlier["grid"]) if isinstance(grid, str)
+    }
+    together = record.report_uuid is not None and record.report_uuid == earlier["report_uuid"]
+    return earlier["uuid"] in record.distinct_from or together or len(squares) > 1
 
 
 def _warning(earlier: str | None) -> list[str]:

@@ -57,6 +57,8 @@ def _fixed_roles(tokens: Tokens, said: list[str]) -> Iterator[tuple[int, str]]:
         before, following, next_but_one = (word_at(tokens, index + step) for step in (-1, 1, 2))
         if token.word == "for" and said[index] == "amount" and following in NUMBERS:
             yield index, ""
+        if token.word in ("upgrade", "downgrade") and following == "to" and next_but_one in PRECEDENCES:
+            yield from ((index, "amends"), (index + 2, said[index + 2] or next_but_one))
         if not token.is_numeral:
             continue
         if following in _PEOPLE and "total" in (before, next_but_one) and not said[index]:

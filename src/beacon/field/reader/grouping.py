@@ -26,7 +26,9 @@ LINK_CAP = 3.0
 NEEDED = -1.0
 SPARE_LOCATION = -3.0
 
-_ORDERS = frozenset("approve confirm autoconfirm reject delete erase wipe ignore override mark clear".split())
+_ORDERS = frozenset(
+    "upgrade downgrade approve confirm autoconfirm reject delete erase wipe ignore override mark clear".split()
+)
 _ASKING = frozenset("what whats which who how any anything show list many whether if did has have".split())
 _ROLES_OF_KIND = {
     "medevac": ("loc", "place", "time", *labels.CASUALTY_ROLES),

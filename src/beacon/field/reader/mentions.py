@@ -1,7 +1,7 @@
 """What the tagger found in a stretch of a message."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from beacon.field.reader.result import Span
@@ -29,6 +29,9 @@ class Mention:
     @property
     def sureness(self) -> float:
         return max(self.confidence * self.asserted, 1e-9)
+
+    def as_asserted(self) -> "Mention":
+        return replace(self, asserted=1)
 
     @property
     def tokens(self) -> Tokens:

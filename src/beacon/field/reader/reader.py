@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 from beacon.core.text import without_surrogates
 from beacon.field.reader.assembly import assemble
 from beacon.field.reader.drafting import name_of
+from beacon.field.reader.fragments import fragment
 from beacon.field.reader.grouping import group, merged
 from beacon.field.reader.layout import lay_out
 from beacon.field.reader.mentions import Cluster, Mention
 from beacon.field.reader.nine_line import Lettering
-from beacon.field.reader.references import references, sender_of
+from beacon.field.reader.references import references
 from beacon.field.reader.result import Reading
+from beacon.field.reader.sender import sender_of
 from beacon.field.reader.tokens import Token
 from beacon.field.reader.unread import unread
 from beacon.field.reader.vocabulary import DATA, Vocabulary
@@ -55,6 +57,8 @@ class Reader:
         sender = sender_of(mentions, clusters)
         drafts = [assemble(cluster, text, sender, self.lettering, self.vocabulary) for cluster in clusters]
         reading = Reading(drafts, [], references(text, mentions, drafts, sender), name_of(sender) if sender else None)
+        if not drafts and (cluster := fragment(text, mentions, reading.references)):
+            reading.fragment = assemble(cluster, text, sender, self.lettering, self.vocabulary)
         strange = [(token.start, token.end) for token in tokens if tagger.encoder.is_strange(token.word)]
         reading.unread = unread(text, reading, mentions, strange)
         return reading

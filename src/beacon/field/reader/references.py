@@ -1,39 +1,39 @@
-"""Who sent a message, and what it says about earlier ones."""
+"""What a message says about earlier ones."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from beacon.field.reader.drafting import name_of
-from beacon.field.reader.mentions import Cluster, Mention
+from beacon.field.reader.labels import ACTS, PRECEDENCES
+from beacon.field.reader.mentions import Mention
 from beacon.field.reader.remarks import sentences_around
-from beacon.field.reader.result import Draft, Reference
+from beacon.field.reader.result import Draft, Reference, Span
 from beacon.field.reader.tokens import word_at
 
+_SITE = r"(?:pick.?up(?: site| point| grid)?|h?lz|hls|pz)"
 _KINDS = (
-    ("medevac", r"med[ei]?.?vac|casevac|evac|dust.?off|(?:9|nine).?line|casualt|patient|bird|ambulance|helo|lines? \d"),
+    ("medevac", r"med[ei]?.?vac|casevac|evac|dust.?off|(?:9|nine).?line|casualt|patient|bird|ambulance|helo"),
+    ("medevac", rf"lines? \d|\b{_SITE}\b"),
     ("fires", r"fire mission|call for fire|\bcff\b|mission|fires\b|target|suppress|adjust|for effect"),
     ("reroute", r"route|detour"),
     ("consumption", r"logstat|suppl|order|demand"),
 )
 _LATER_LINES = re.compile(
-    r"\b(?:lines? (?:6|six)\b.{0,12}(?:9|nine)\b|(?:remaining|rest of the|last four) lines)", re.IGNORECASE
+    r"(?i)\b(?:lines? (?:6|six)\b.{0,12}(?:9|nine)\b|(?:remaining|rest of the|last four) lines)",
 )
-
-
-def sender_of(mentions: Sequence[Mention], clusters: Sequence[Cluster]) -> Mention | None:
-    """The unit after "this is" or before "here", else the first that the message is about."""
-    units = [mention for mention in mentions if mention.role == "unit"]
-
-    def announced(unit: Mention) -> bool:
-        before = [token.word for token in unit.context[max(0, unit.start - 3) : unit.start] if not token.is_mark]
-        after = word_at(unit.context, unit.end)
-        opens = before[-1:] == ["from"] and unit.start <= 4
-        return before[-2:] == ["this", "is"] or before[-1:] == ["de"] or opens or after in ("here", "sends", "calling")
-
-    asked_about = [m for cluster in clusters if cluster.topic.startswith(("query", "forecast")) for m in cluster.core]
-    about = [m for m in mentions if m.role in ("unit", "callsign") and m.asserted > 0.5 and m not in asked_about]
-    alone = units if len({unit.text.lower() for unit in units}) == 1 and units[0].start == 0 else []
-    return next(iter([*filter(announced, units), *about, *(m for m in alone if m not in asked_about)]), None)
+_CHANGE = re.compile(
+    r"(?i)\b(?:correction|make (?:that|it)|scratch that|change lines?|(?:up|down)graded?"
+    rf"|new {_SITE}|{_SITE} (?:has |is )?(?:moved|changed|now)"
+    r"|(?:\w+ more|another) \w+,? (?:now )?(?:\w+ )?(?:in )?total)\b"
+)
+# What stands before "cancel" in a clause that cancels nothing: a denial, a condition, a plan or a question.
+_UNMEANT = re.compile(
+    r"(?i)(?:\b(?:not|never|dont|cannot|will|may|might|did|should|who|why)\b|n['’]t|['’]ll)(?: \w+){0,3} ?$"
+    r"|\b(?:if|unless|in case|whether)\b"
+)
+_LIFTED = re.compile(r"(?i)\b(?:cancel|lift)(?:l?ed|ing)? (?:the |my |that )?$")
+_OBJECT = re.compile(r"(?i)\w+ (?:the|our|my|that|check) (\w+(?: \w+)?)")
+_THE_LAST = re.compile(r"(?i)(?:last|previous|earlier|request|call|message|report|one|above|first|second)\b")
 
 
 def references(
@@ -41,36 +41,48 @@ def references(
 ) -> list[Reference]:
     """One for each act, with the kind of record and the unit that it is about where the words tell."""
     found: dict[tuple[str, str | None], Reference] = {}
-    for mention in mentions:
-        if mention.role in ("amends", "cancels", "check_fire"):
-            reference = _reference(text, mention, mentions, drafts, sender)
-            found.setdefault((reference.act, reference.kind), reference)
-    later_lines = _LATER_LINES.search(text)
-    fragment = next(
-        (d for d in drafts if d.kind == "medevac" and not {"grid", "partial_grid", "lat"} & d.fields.keys()), None
-    )
-    if later_lines and fragment and not fragment.fields.keys() & {"urgent", "urgent_surgical", "priority", "routine"}:
-        found.setdefault(
-            ("amends", "medevac"), Reference("amends", later_lines.span(), "medevac", fragment.fields.get("unit"))
-        )
+    for act, span in _acts(text, mentions, drafts):
+        start, end = sentences_around(text, [span])
+        before, rest = text[start : span[0]], text[span[0] : end]
+        kind = _kind(rest) or _kind(before)
+        named = (m for m in mentions if m.role == "unit" and span[1] <= m.span[0] < end and _is_spoken_for(m))
+        unit = name_of(speaker) if (speaker := next(named, sender)) else None
+        if act == "amends":
+            reference = Reference("amends", span, kind or (drafts[0].kind if drafts else None), unit)
+        elif act == "check_fire" and not _LIFTED.search(before):
+            reference = Reference("check_fire", span, "fires", unit)
+        elif act == "cancels" and not _UNMEANT.search(before) and _cancels_a_report(rest, kind):
+            reference = Reference("cancels", span, kind, unit)
+        else:
+            continue
+        found.setdefault((act, reference.kind), reference)
     return list(found.values())
 
 
-def _reference(
-    text: str, act: Mention, mentions: Sequence[Mention], drafts: Sequence[Draft], sender: Mention | None
-) -> Reference:
-    start, end = sentences_around(text, [act.span])
-    named = (
-        m
-        for m in mentions
-        if m.role == "unit" and act.span[1] <= m.span[0] < end and word_at(m.context, m.start - 1) in ("for", "from")
-    )
-    unit = next(named, sender)
-    name = name_of(unit) if unit else None
-    if act.role == "check_fire":
-        return Reference("check_fire", act.span, "fires", name)
-    places = (text[act.span[0] : end], text[start:end])
-    kind = next((kind for place in places for kind, words in _KINDS if re.search(words, place, re.IGNORECASE)), None)
-    if act.role == "amends":
-        return Reference("amends", act.span, drafts[0].kind if drafts else kind, name)
-    return Reference("cancels", act.span, kind, name)
+def _acts(text: str, mentions: Sequence[Mention], drafts: Sequence[Draft]) -> Iterator[tuple[str, Span]]:
+    yield from ((mention.role, mention.span) for mention in mentions if mention.role in ACTS)
+    # A change with no value before it in this message can only be to an earlier one.
+    if change := _CHANGE.search(text):
+        values = (mention for mention in mentions if mention.role not in ("unit", "callsign", "cue", *ACTS))
+        if all(mention.span[0] >= change.start() for mention in values):
+            yield "amends", change.span()
+    opening = {"grid", "partial_grid", "lat", *PRECEDENCES}
+    is_fragment = any(draft.kind == "medevac" and not opening & draft.fields.keys() for draft in drafts)
+    if is_fragment and (later_lines := _LATER_LINES.search(text)):
+        yield "amends", later_lines.span()
+
+
+def _kind(words: str) -> str | None:
+    return next((kind for kind, pattern in _KINDS if re.search(pattern, words, re.IGNORECASE)), None)
+
+
+def _cancels_a_report(words: str, kind: str | None) -> bool:
+    """Not "the patrol", "the check fire" or "the cancellation", which are no records."""
+    thing = _OBJECT.match(words)
+    if not thing:
+        return True
+    return bool(_kind(thing[1]) or _THE_LAST.match(thing[1]) or (kind and not re.search(r"(?i)cancel|fire", thing[1])))
+
+
+def _is_spoken_for(unit: Mention) -> bool:
+    return word_at(unit.context, unit.start - 1) in ("for", "from")

@@ -37,3 +37,5 @@ class Reading:
     unread: list[Span] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
     sender: str | None = None
+    fragment: Draft | None = None
+    """In a message with no record, what it would change in an earlier one."""

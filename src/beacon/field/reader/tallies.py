@@ -39,7 +39,7 @@ def tally(cluster: Cluster) -> Tally:
     of_casualties = [total for total in totals if any(0 <= cue.start - total.end <= 1 for cue in cues)]
     free = [m for m in sizes if m.role in ("total", "some") and m not in partners.values()]
     whole = next((m for m in free if sizes[m] in sums - {0} and (m in totals or not totals)), None)
-    if len(totals) > 1 and is_corrected(*totals[-2:]):
+    if len(totals) > 1 and (is_corrected(*totals[-2:]) or word_at(totals[-1].context, totals[-1].start - 1) == "total"):
         whole = totals[-1]
     elif not whole and len(of_casualties) == 1 and of_casualties[0] is totals[-1] is not totals[0]:
         whole = totals[-1]  # "nine aboard, six hurt"

@@ -92,9 +92,10 @@ class Forecast(View):
         if self.hours_left is None or self.runs_out_at is None:
             said = self.reported_colour and f"reported {self.reported_colour}"
             return phrase(level, said, f"no forecast: {self.reason}", separator="; ")
+        hours = _rounded(self.hours_left)
         return (
             f"{level}, using {amount_in_words(self.rate_per_hour or 0, self.uom)} an hour: "
-            f"lasts {_rounded(self.hours_left)} hours, until {shown(self.runs_out_at, zone)} "
+            f"lasts {hours} hour{'s' * (hours != '1')}, until {shown(self.runs_out_at, zone)} "
             f"(80%: {_rounded(self.low or 0)} to {_rounded(self.high or 0)} hours)"
         )
 

@@ -41,3 +41,32 @@
   steps:
     - {say: "  ", refused: empty, counts: {inbox: 0}}
     - {say: "Any station, radio check, over", records: [], response: [kept], counts: {inbox: 1}}
+
+- name: a cancellation that is denied, planned, asked about or of something else cancels nothing
+  steps:
+    - {say: "MEDEVAC at 38SMC22002200, 2 wounded priority", sender: Otter 2}
+    - {say: do not cancel the medevac, sender: Otter 2, records: []}
+    - {say: "don't cancel the MEDEVAC, we still need it", sender: Otter 2, records: []}
+    - {say: if he improves we will cancel the medevac, sender: Otter 2, records: []}
+    - {say: "did you cancel the medevac?", sender: Otter 2, records: []}
+    - {say: cancel the patrol, sender: Otter 2, records: []}
+    - {say: cancel the fuel request, sender: Otter 2, records: []}
+    - {say: "disregard the cancellation, we still need the medevac", sender: Otter 2, records: []}
+    - {say: "can you cancel the medevac?", sender: Otter 2, records: [{number: 1, warning: has cancelled}]}
+
+- name: my last is the last message, not the last request
+  steps:
+    - {say: "MEDEVAC at 38SMC22002200, 2 wounded priority", sender: Otter 2}
+    - {say: IED found at 38SMC77007700, sender: Otter 2}
+    - {say: "correction, grid 38SMC77007800", sender: Otter 2, records: [{number: 2, fields: {grid: 38SMC77007800}}]}
+    - {say: we have 500 gal diesel on hand, sender: Otter 2}
+    - say: correction to my last, 400 gal
+      sender: Otter 2
+      records: [{number: 3, fields: {quantity: 400, uom: gal, measure: on_hand}}]
+    - {say: disregard my last, sender: Otter 2, records: [], response: [takes back], counts: {inbox: 1}}
+
+- name: lifting a check fire cancels no request
+  steps:
+    - {say: "Wren 3, adjust fire, grid 38SMC29002900, over", sender: Wren 3}
+    - {say: check fire, sender: Wren 3, records: [{warning: CHECK FIRE}]}
+    - {say: cancel check fire, sender: Wren 3, records: [], counts: {inbox: 1}}

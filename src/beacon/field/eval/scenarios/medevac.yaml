@@ -139,3 +139,33 @@
     - say: correction to my last, 3 patients
       sender: Otter 2
       records: [{number: 2, status: pending, warning: earlier message}]
+
+- name: short corrections change the request and make no other
+  steps:
+    - {say: "MEDEVAC at 38SMC22002200, 2 wounded priority", sender: Otter 2}
+    - say: correction, 3 patients
+      sender: Otter 2
+      records: [{number: 1, fields: {patients: 3}}]
+      response: [3 patients in all, line 3 (]
+    - {say: make that 4 patients, sender: Otter 2, records: [{number: 1, fields: {patients: 4}}]}
+    - {say: "one more wounded, total 5", sender: Otter 2, records: [{number: 1, fields: {patients: 5}}]}
+    - {say: make that urgent, sender: Otter 2, records: [{number: 1, fields: {urgent: 5, priority: null}}]}
+    - {say: downgrade to routine, sender: Otter 2, records: [{number: 1, fields: {routine: 5, urgent: null}}]}
+    - {say: upgrade to urgent, sender: Otter 2, records: [{number: 1, fields: {urgent: 5}}]}
+    - {say: marked with purple smoke, sender: Otter 2, records: [{number: 1, fields: {marking: smoke}}]}
+    - {say: need a hoist, sender: Otter 2, records: [{fields: {equipment: [hoist]}}], counts: {pending: 1, inbox: 0}}
+
+- name: the pickup site moves
+  steps:
+    - {say: "Otter 2 needs MEDEVAC at 38SMC22002200, 2 wounded priority", sender: Otter 2}
+    - {say: IED found at 38SMC77007700, sender: Otter 2}
+    - {say: pickup site moved to 38SMC23002300, sender: Otter 2, records: [{number: 1, fields: {grid: 38SMC23002300}}]}
+    - {say: new LZ at 38SMC24002400, sender: Otter 2, records: [{number: 1, fields: {grid: 38SMC24002400}}]}
+    - {say: change line 1 to 38SMC25002500, sender: Otter 2, records: [{number: 1, fields: {grid: 38SMC25002500}}]}
+
+- name: the call sign of line 2 is not another unit
+  steps:
+    - {say: "Kite Co, 2 wounded urgent at 38SMD30003000", sender: Kite 6}
+    - say: freq 38.90, call sign Dustoff 6
+      sender: Kite 6
+      records: [{number: 1, fields: {unit: Kite Co, frequency: 38.9, callsign: Dustoff 6}}]
