@@ -48,7 +48,8 @@ def serve(app: FastAPI, listener: socket.socket, certificate: Path | None = None
 async def wakeups(request: HTTPConnection, listen: Listen) -> AsyncGenerator[None]:
     """Yield at once, and again after each call from any thread, until the server stops: the loop of a stream.
 
-    Calls that come while the stream is busy count as one, so a stalled client costs no memory.
+    Calls that come while the stream is busy count as one, so a stalled client costs no memory. Where a gate has set
+    `request.state.still_admitted`, the stream also ends once that says no.
     """
     loop, woken = asyncio.get_running_loop(), asyncio.Event()
 
@@ -57,12 +58,15 @@ async def wakeups(request: HTTPConnection, listen: Listen) -> AsyncGenerator[Non
             loop.call_soon_threadsafe(woken.set)
 
     server = getattr(request.app.state, "server", None)
+    still_admitted = getattr(request.state, "still_admitted", lambda: True)
     stop_listening = listen(wake)
     woken.set()
     try:
         while not (server and server.should_exit):
             with suppress(TimeoutError):
                 await asyncio.wait_for(woken.wait(), timeout=0.5)
+            if not still_admitted():
+                return
             if woken.is_set():
                 woken.clear()
                 yield

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from beacon.core.errors import InvalidInput
+from beacon.field.access.operators import Operators
 from beacon.field.agent.agent import Agent
 from beacon.field.agent.engine import Engine
 from beacon.field.agent.jobs import Job
@@ -20,7 +21,10 @@ from beacon.field.forms import Kind, fill
 from beacon.field.insights.board import Insights
 from beacon.field.intake.desk import Desk, Reply
 from beacon.field.intake.preview import load_vocabulary
+from beacon.field.links.aip.service import Aip
+from beacon.field.links.link import Link, LinkName
 from beacon.field.links.mesh.service import Mesh
+from beacon.field.links.tak.service import Tak
 from beacon.field.log import picture
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.detail import RecordDetail, detail
@@ -62,6 +66,7 @@ class Node:
         self.settings = Settings.load(db_path=db_path, **settings)
         self.vocabulary = load_vocabulary(self.settings)
         self.log = Log(self.settings.database, self.settings.home / "keys", self.settings.node_name, mode, clock)
+        self.operators = Operators(self.log, clock)
         self.roster = Roster(self.log)
         self.catalogue = Catalogue(self.log, self.roster)
         self.analysis = Analysis(self.log, self.catalogue, self.roster, self.vocabulary, self.settings.zone)
@@ -88,7 +93,10 @@ class Node:
         self.exercise = Exercise(self.log, stagehand)
         self.services.add(self.exercise)
         self.mesh = Mesh(self.log, self.settings, self.analysis.roads.digest)
-        self.services.add(self.mesh)
+        self.tak = Tak(self.log, self.catalogue, self.desk, self.tools, self.settings, self.agent.retry)
+        self.aip = Aip(self.log, self.catalogue, self.settings)
+        self.links: dict[LinkName, Link] = {"tak": self.tak, "aip": self.aip}
+        self.services.add(self.mesh, self.tak, self.aip)
         self.agent.recover()
 
     def __enter__(self) -> Self:
@@ -117,10 +125,14 @@ class Node:
         at: datetime | str | None = None,
         by: str | None = None,
         source: str = "text",
+        may_decide: bool = True,
     ) -> Reply:
-        """Store a message, read it, write its records and answer it. All of that is on disk when this returns."""
+        """Store a message, read it, write its records and answer it. All of that is on disk when this returns.
+
+        Here and below, nothing is confirmed automatically for an author who may not decide.
+        """
         receive = partial(self.desk.receive, text, id=id, sender=sender, at=at, source=source, by=by)
-        return self.agent.ask(receive, by, self.auto_confirm)
+        return self.agent.ask(receive, by, self.auto_confirm and may_decide)
 
     def enqueue(
         self,
@@ -130,10 +142,11 @@ class Node:
         sender: str | None = None,
         at: datetime | str | None = None,
         by: str | None = None,
+        may_decide: bool = True,
     ) -> Job:
         """Store a message, to be read in its turn by the process that has been started."""
         receive = partial(self.desk.receive, text, id=id, sender=sender, at=at, by=by)
-        return self.agent.enqueue(receive, by, self.auto_confirm)
+        return self.agent.enqueue(receive, by, self.auto_confirm and may_decide)
 
     def confirm(self, uuid: str, version: int | None = None, by: str | None = None) -> Record:
         """Confirm a request, or the amendment proposed to it."""
@@ -170,10 +183,11 @@ class Node:
         *,
         at: datetime | str | None = None,
         by: str | None = None,
+        may_decide: bool = True,
     ) -> Record:
         """Write a filled-in form, as the five writing tools do."""
         reported_at = to_instant(at, self.settings.zone) if at else self.log.clock()
-        provenance = Provenance("form", reported_at, by=by, auto_confirm=self.auto_confirm)
+        provenance = Provenance("form", reported_at, by=by, auto_confirm=self.auto_confirm and may_decide)
         return self.analysis.cautions.on(self.tools.recorder.enter(kind, fields, provenance))
 
     def request_medevac(self, **fields: Any) -> Record:

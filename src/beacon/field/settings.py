@@ -33,6 +33,12 @@ class Settings(ModelSettings):
     """The zone of a clock time that names none, such as `Europe/Tallinn`."""
     area: str | None = None
     """A grid near the middle of the area of work, or its square (`38SMB`). It completes grids that lack their zone."""
+    tls_cert: Path | None = None
+    """A PEM certificate, with which the server speaks HTTPS. `beacon init --tls` makes one."""
+    tls_key: Path | None = None
+    """Its private key, unless the certificate's file holds it."""
+    host_names: CommaList = []
+    """Names that the server answers to besides the machine's own, such as that of a proxy. They need operators."""
     basemap: Path | None = None
     """A PMTiles file, vector or raster, for the dashboard's map to draw under its symbols."""
     lettering: Lettering = "us"
@@ -67,6 +73,38 @@ class Settings(ModelSettings):
     """This node's grid, for its peers' maps."""
     mesh_ca: Path | None = None
     """A PEM file of the authority behind a Zenoh router that is no Beacon node, for `tls/` and `quic/`."""
+    tak_url: str | None = None
+    """The TAK server: `tcp://HOST:PORT`, `tls://` or `udp://`. Without it or a package, nothing is sent."""
+    tak_package: Path | None = None
+    """A connection data package (zip), which gives the server's address and the certificates."""
+    tak_cert: Path | None = None
+    """The client certificate for `tls://`: PEM or PKCS#12."""
+    tak_key: Path | None = None
+    """Its PEM key, unless the certificate's file holds it."""
+    tak_ca: Path | None = None
+    """The authority behind the TAK server's certificate: PEM or PKCS#12. Default: the system's authorities."""
+    tak_password: SecretStr | None = None
+    """The password of those files. Default: none, else `atakatak`."""
+    tak_server_name: str | None = None
+    """The name in the TAK server's certificate, if it is not the host's."""
+    tak_callsign: str = Field("Beacon", min_length=1, max_length=64)
+    """What TAK users see this node as, and address chat to."""
+    aip_base_url: str | None = Field(None, validation_alias="AIP_BASE_URL")
+    """The Foundry stack, such as `https://example.palantirfoundry.com`. Without it, nothing is sent."""
+    aip_ontology: str | None = Field(None, validation_alias="AIP_ONTOLOGY")
+    """The API name or RID of the ontology."""
+    aip_token: SecretStr | None = Field(None, validation_alias="AIP_TOKEN")
+    """A Foundry token."""
+    aip_client_id: str | None = Field(None, validation_alias="AIP_CLIENT_ID")
+    """An OAuth client, in place of a token."""
+    aip_client_secret: SecretStr | None = Field(None, validation_alias="AIP_CLIENT_SECRET")
+    """That client's secret."""
+    aip_mapping: Path | None = Field(None, validation_alias="AIP_MAPPING")
+    """A TOML file that names the actions, their parameters and the object types. Default: the shipped names."""
+    aip_timeout_s: float = Field(15, gt=0, allow_inf_nan=False, validation_alias="AIP_TIMEOUT_S")
+    """The most that one call waits for Foundry."""
+    links_in_exercise: bool = False
+    """Let an exercise database use the TAK and Foundry links. What it sends is marked as an exercise."""
     engine: Engine | None = None
     """What reads messages. Default: `auto` if a model is set, else `builtin`."""
     agent_timeout_s: float = Field(90, ge=0, allow_inf_nan=False)

@@ -13,7 +13,7 @@ from beacon.field.agent.agent import AgentStatus
 from beacon.field.agent.jobs import Job
 from beacon.field.agent.queue import Switch
 from beacon.field.agent.trace import KEPT, Step
-from beacon.field.api.context import Limit, Operator, ThisNode
+from beacon.field.api.context import Limit, MayDecide, Operator, ThisNode
 from beacon.field.api.reports import Message
 from beacon.field.intake.desk import Reply
 from beacon.field.node import Node
@@ -22,9 +22,9 @@ router = APIRouter(tags=["agent"])
 
 
 @router.post("/agent/enqueue")
-def enqueue(message: Message, node: ThisNode, by: Operator) -> Job:
+def enqueue(message: Message, node: ThisNode, by: Operator, may_decide: MayDecide) -> Job:
     """Store a message, to be read in its turn. 429 while 64 wait. `/reports/{uuid}` tells what became of it."""
-    return node.enqueue(message.text, id=message.id, sender=message.sender, at=message.at, by=by)
+    return node.enqueue(message.text, id=message.id, sender=message.sender, at=message.at, by=by, may_decide=may_decide)
 
 
 @router.post("/agent/retry/{uuid}")

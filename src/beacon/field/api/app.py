@@ -1,8 +1,9 @@
 """The field app's server."""
 
+from collections.abc import Collection
+
 from fastapi import FastAPI
 
-from beacon.core.web import new_app
 from beacon.field.api import (
     agent,
     demo,
@@ -10,6 +11,7 @@ from beacon.field.api import (
     health,
     insights,
     library,
+    links,
     mesh,
     pages,
     picture,
@@ -17,19 +19,23 @@ from beacon.field.api import (
     reports,
     roster,
     routes,
+    session,
     supply,
     voice,
 )
+from beacon.field.api.gate import gated_app
 from beacon.field.node import Node
 
 ROUTERS = (
     health.router,
+    session.router,
     reports.router,
     agent.router,
     records.router,
     picture.router,
     roster.router,
     mesh.router,
+    links.router,
     supply.router,
     routes.router,
     insights.router,
@@ -41,10 +47,10 @@ ROUTERS = (
 )
 
 
-def create_app(node: Node) -> FastAPI:
-    """The routes of one node. The caller starts and closes the node."""
-    app = new_app(title="Beacon", version=health.VERSION, summary="Free-form field reports in, checked records out.")
-    app.state.node = node
+def create_app(node: Node, hosts: Collection[str] = ()) -> FastAPI:
+    """The routes of one node, under loopback names and `hosts`. The caller starts and closes the node."""
+    summary = "Free-form field reports in, checked records out."
+    app = gated_app(node, hosts, title="Beacon", version=health.VERSION, summary=summary)
     for router in ROUTERS:
         app.include_router(router)
     return app

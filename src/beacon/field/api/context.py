@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, field_validator
 from starlette.requests import HTTPConnection
 
 from beacon.core.text import without_surrogates
+from beacon.field.access.operators import Caller
 from beacon.field.node import Node
 
 
@@ -29,11 +30,27 @@ async def _node(connection: HTTPConnection) -> Node:
 ThisNode = Annotated[Node, Depends(_node)]
 
 
-async def _operator(node: ThisNode) -> str:
-    return f"operator@{node.settings.node_name}"
+async def _caller(connection: HTTPConnection) -> Caller:
+    caller: Caller = connection.state.caller
+    return caller
+
+
+ThisCaller = Annotated[Caller, Depends(_caller)]
+"""Whom the gate let in."""
+
+
+async def _operator(caller: ThisCaller) -> str:
+    return caller.name
+
+
+async def _may_decide(caller: ThisCaller) -> bool:
+    return caller.may("operator")
 
 
 Operator = Annotated[str, Depends(_operator)]
 """Whom the log names for what a request does."""
+
+MayDecide = Annotated[bool, Depends(_may_decide)]
+"""Whether `--auto-confirm` may act for the caller."""
 
 Limit = Annotated[int, Query(ge=0, le=10_000)]

@@ -4,7 +4,7 @@ from datetime import datetime
 from importlib.metadata import version
 from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 
 from beacon.core.errors import StorageError
 from beacon.field.api.context import ThisNode
@@ -44,15 +44,19 @@ class Health(View):
 
 
 @router.get("/health")
-def get_health(node: ThisNode) -> Health:
-    """200 whatever else is down."""
+def get_health(request: Request, node: ThisNode) -> Health:
+    """200 whatever else is down. Details name files and hosts, so once there are operators they need a token."""
+
+    def part(state: str, detail: str | None = None) -> Part:
+        return Part(state=state, detail=detail if request.state.caller else None)
+
     mode: Mode | None
     try:
-        mode, database = node.log.mode, Part(state="ok")
+        mode, database = node.log.mode, part("ok")
     except StorageError as error:
-        mode, database = None, Part(state="error", detail=str(error))
-    mesh_state, mesh_detail = node.mesh.condition()
+        mode, database = None, part("error", str(error))
     model = node.agent.model_status()
+    links = {name: link.condition() for name, link in node.links.items()}
     return Health(
         node=node.settings.node_name,
         now=node.log.clock(),
@@ -62,7 +66,7 @@ def get_health(node: ThisNode) -> Health:
         auto_confirm=node.auto_confirm,
         engine=node.agent.engine,
         database=database,
-        model=Part(state=model.state, detail=model.detail),
-        mesh=Part(state=mesh_state, detail=mesh_detail),
-        links={},
+        model=part(model.state, model.detail),
+        mesh=part(*node.mesh.condition()),
+        links={name: part(each.state, each.detail) for name, each in links.items()},
     )

@@ -6,7 +6,7 @@ from typing import Annotated, Any, get_args
 from fastapi import APIRouter, Query
 from fastapi import Body as InBody
 
-from beacon.field.api.context import Body, Operator, ThisNode
+from beacon.field.api.context import Body, MayDecide, Operator, ThisNode
 from beacon.field.forms import FORMS, Fields, Kind
 from beacon.field.forms.base import Text
 from beacon.field.log.catalogue import Page
@@ -89,9 +89,9 @@ def list_records(
 
 
 @router.post("/records")
-def enter_record(entry: Entry, node: ThisNode, by: Operator) -> Record:
+def enter_record(entry: Entry, node: ThisNode, by: Operator, may_decide: MayDecide) -> Record:
     """Write a filled-in form. A request is then pending, like any other."""
-    return node.enter(entry.kind, entry.fields, at=entry.at, by=by)
+    return node.enter(entry.kind, entry.fields, at=entry.at, by=by, may_decide=may_decide)
 
 
 @router.get("/records/{uuid}")

@@ -1,17 +1,19 @@
 """The server of `beacon mesh relay`: a small chat API, with no records and no dashboard."""
 
 import asyncio
+from collections.abc import Collection
 from contextlib import aclosing, suppress
 
 from fastapi import APIRouter, FastAPI, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, ValidationError
 
-from beacon.core.errors import BeaconError, describe
+from beacon.core.errors import BeaconError, Forbidden, describe
 from beacon.core.server import wakeups
-from beacon.core.web import new_app
+from beacon.field.access.operators import Caller
 from beacon.field.api import mesh
-from beacon.field.api.context import Body, ThisNode
+from beacon.field.api.context import Body, Operator, ThisCaller, ThisNode
+from beacon.field.api.gate import gated_app, lacking
 from beacon.field.api.health import VERSION
 from beacon.field.links.mesh.views import ChatMessage
 from beacon.field.node import Node
@@ -36,25 +38,25 @@ class ForOne(ForAll):
 
 
 @router.post("/broadcast")
-def broadcast(line: ForAll, node: ThisNode) -> ChatMessage:
+def broadcast(line: ForAll, node: ThisNode, by: Operator) -> ChatMessage:
     """Say something to every node."""
-    return node.mesh.say(line.text)
+    return node.mesh.say(line.text, by=by)
 
 
 @router.post("/send")
-def send(line: ForOne, node: ThisNode) -> ChatMessage:
+def send(line: ForOne, node: ThisNode, by: Operator) -> ChatMessage:
     """Say something to one node. All nodes store and relay it, so it is not private."""
-    return node.mesh.say(line.text, line.to)
+    return node.mesh.say(line.text, line.to, by)
 
 
 @router.websocket("/ws")
-async def chat(socket: WebSocket, node: ThisNode, after: mesh.After | None = None) -> None:
+async def chat(socket: WebSocket, node: ThisNode, caller: ThisCaller, after: mesh.After | None = None) -> None:
     """Each new line as JSON, from `after` if that is given. Send `{text, to?}` to say something."""
     seq = await run_in_threadpool(node.log.head) if after is None else after
     await socket.accept()
     telling = asyncio.create_task(_tell(socket, node, seq))
     try:
-        await _listen(socket, node)
+        await _listen(socket, node, caller)
     finally:
         telling.cancel()
 
@@ -66,22 +68,25 @@ async def _tell(socket: WebSocket, node: Node, seq: int) -> None:
                 for message in await run_in_threadpool(node.mesh.chat.messages, seq, -1):
                     seq = max(seq, message.seq)
                     await socket.send_text(message.model_dump_json())
+        await socket.close()
 
 
-async def _listen(socket: WebSocket, node: Node) -> None:
-    while (received := await socket.receive())["type"] == "websocket.receive":
+async def _listen(socket: WebSocket, node: Node, caller: Caller) -> None:
+    while (received := await socket.receive())["type"] == "websocket.receive" and socket.state.still_admitted():
         try:
+            if not caller.may("reporter"):
+                raise Forbidden(lacking(caller, "reporter"))
             line = mesh.ChatLine.model_validate_json(received.get("text") or received.get("bytes") or "")
-            await run_in_threadpool(node.mesh.say, line.text, line.to)
+            await run_in_threadpool(node.mesh.say, line.text, line.to, caller.name)
         except ValidationError as error:
             await socket.send_json({"detail": describe(error.errors())})
         except BeaconError as error:
             await socket.send_json({"detail": str(error)})
 
 
-def create_relay(node: Node) -> FastAPI:
+def create_relay(node: Node, hosts: Collection[str] = ()) -> FastAPI:
     """The routes of a relay. The caller starts and closes the node."""
-    app = new_app(title="Beacon relay", version=VERSION, summary="A headless node of the mesh, with chat.")
-    app.state.node = node
+    summary = "A headless node of the mesh, with chat."
+    app = gated_app(node, hosts, title="Beacon relay", version=VERSION, summary=summary)
     app.include_router(router)
     return app

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from fastapi import APIRouter
 
-from beacon.field.api.context import Body, Limit, Operator, ThisNode
+from beacon.field.api.context import Body, Limit, MayDecide, Operator, ThisNode
 from beacon.field.forms.base import Text
 from beacon.field.intake.desk import Reply
 from beacon.field.intake.preview import Preview, preview
@@ -43,9 +43,9 @@ class Meaning(Body):
 
 
 @router.post("/agent/run")
-def run(message: Message, node: ThisNode, by: Operator) -> Reply:
+def run(message: Message, node: ThisNode, by: Operator, may_decide: MayDecide) -> Reply:
     """Store a message, read it and write its records. The reply comes once all of that is on disk."""
-    return node.ask(message.text, id=message.id, sender=message.sender, at=message.at, by=by)
+    return node.ask(message.text, id=message.id, sender=message.sender, at=message.at, by=by, may_decide=may_decide)
 
 
 @router.post("/agent/read")

@@ -26,12 +26,13 @@ def demo(
 ) -> None:
     """Serve a fictional exercise, from a database of its own that each run starts afresh."""
     from beacon.core import server
-    from beacon.field.cli.serving import serve_node
+    from beacon.field.cli.serving import Door
 
     path = db or Settings.load().home / "demo.db"
     with server.bind("127.0.0.1", port) as listener, Node(path, mode="demo") as node:
         if node.log.mode != "demo":
             raise Conflict(f"{path} is not a demo database, and the exercise would empty it: give --db a new file")
+        door = Door(node, "127.0.0.1", plain=True)
         node.start()
         if node.services.leading:
             with node.log.write():
@@ -48,7 +49,7 @@ def demo(
             f"{counted(len(node.pending()), 'request')} to decide."
         )
         say(f"Aim other commands at it with --db, or set BEACON_DB_PATH:\n  beacon pending --db {_quoted(path)}")
-        serve_node(node, listener)
+        door.serve(listener)
 
 
 def seed(db: DbOption = None, as_json: JsonFlag = False) -> None:

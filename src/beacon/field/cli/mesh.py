@@ -1,15 +1,14 @@
 """`beacon mesh`."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from beacon.core.console import JsonFlag, note, progress, say, say_json, say_table
-from beacon.core.errors import Conflict, InvalidInput, NotFound
+from beacon.core.errors import Conflict, NotFound
 from beacon.core.text import counted
-from beacon.field.cli.options import DbOption, PortOption, open_node, operator
+from beacon.field.cli.options import DbOption, HostOption, PortOption, open_node, operator
 from beacon.field.links.mesh.seal import new_key
 from beacon.field.links.mesh.views import MeshStatus, PeerStatus
 from beacon.field.node import Node
@@ -114,30 +113,29 @@ def take_in(
 
 @mesh.command()
 def relay(
-    host: Annotated[str, typer.Option(help="The loopback address of the chat API.")] = "127.0.0.1",
+    host: HostOption = "127.0.0.1",
     port: PortOption = 8890,
     exercise: ExerciseFlag = False,
     db: DbOption = None,
 ) -> None:
     """Run a headless node that stores and forwards every event, with a small chat API."""
-    from beacon.core import server, web
+    from beacon.core import server
     from beacon.field.api.relay import create_relay
+    from beacon.field.cli.serving import Door
 
-    if not web.is_loopback(host):
-        raise InvalidInput(f"--host {host} would open the pool's chat to the network: use 127.0.0.1")
     if Settings.load().mesh is False:
         raise Conflict("BEACON_MESH=0 keeps the mesh off: unset it to run a relay")
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    with server.bind(host, port) as listener, _joining(db, exercise, mesh=True) as node:
+    with _joining(db, exercise, mesh=True) as node:
+        door = Door(node, host)
         node.mesh.check()
-        node.start()
-        result = node.mesh.status()
-        if not result.enabled:
-            raise Conflict(f"the mesh is not running: {result.detail or 'another process has it switched off'}")
-        say(f"The relay is at {server.url_of(listener)} with the database {node.settings.database}")
-        for warning in result.warnings:
-            note(f"warning: {warning}")
-        server.serve(create_relay(node), listener)
+        with server.bind(host, port) as listener:
+            node.start()
+            result = node.mesh.status()
+            if not result.enabled:
+                raise Conflict(f"the mesh is not running: {result.detail or 'another process has it switched off'}")
+            for warning in result.warnings:
+                note(f"warning: {warning}")
+            door.serve(listener, create_relay, "The relay")
 
 
 def _joining(db: Path | None, exercise: bool, mesh: bool | None = None) -> Node:

@@ -17,6 +17,7 @@ IdArgument = Annotated[str, typer.Argument(metavar="ID", help="A record's id, or
 VersionOption = Annotated[
     int | None, typer.Option("--version", help="The version that you saw; the command fails if it has changed since.")
 ]
+HostOption = Annotated[str, typer.Option(help="The address to listen on. One beyond loopback needs operators.")]
 PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")]
 AutoConfirmFlag = Annotated[
     bool, typer.Option("--auto-confirm", help="Confirm requests with no person. The log records that.")

@@ -1,6 +1,7 @@
 """`beacon init` and `roster`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -27,12 +28,15 @@ def init(
     unit: Annotated[
         list[str] | None, typer.Option(metavar="NAME=ALIAS,...", help='For the roster: "Bravo Co=Viper 6,Viper 7".')
     ] = None,
+    tls: Annotated[
+        bool, typer.Option("--tls", help="Make a certificate for this machine, so that the server speaks HTTPS.")
+    ] = False,
     db: DbOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Optional first set-up. With no options, on a terminal, it asks."""
     given = {"node_name": name, "timezone": timezone, "area": area, "lettering": lettering}
-    if not (any(given.values()) or unit or as_json) and sys.stdin.isatty():
+    if not (any(given.values()) or unit or tls or as_json) and sys.stdin.isatty():
         current = Settings.load()
         given = {key: typer.prompt(text, getattr(current, key) or "") for key, text in _PROMPTS.items()}
     values = {key: value for key, value in given.items() if value}
@@ -41,7 +45,10 @@ def init(
             for entry in unit or []:
                 unit_name, _, aliases = entry.partition("=")
                 node.roster.put(unit_name, filter(str.strip, aliases.split(",")), operator(node))
+        files = _new_certificate(node.settings) if tls else {}
+        values |= {key: str(path) for key, path in files.items() if key in Settings.model_fields}
         result = node.settings.model_dump(include=set(_PROMPTS)) | {
+            **files,
             "roster": [known.name for known in node.roster.current().units],
             "database": node.settings.database,
             "settings_file": node.settings.save(values),
@@ -49,6 +56,14 @@ def init(
     if as_json:
         return say_json(result)
     return say_table([(key, ", ".join(value) if isinstance(value, list) else value) for key, value in result.items()])
+
+
+def _new_certificate(settings: Settings) -> dict[str, Path]:
+    from beacon.field.access.certificate import make_certificate
+    from beacon.field.access.machine import own_names
+
+    made = make_certificate(settings.home.absolute() / "tls", dict.fromkeys([*own_names(), *settings.host_names]))
+    return {"tls_cert": made.certificate, "tls_key": made.key, "tls_authority": made.authority}
 
 
 @roster.command("list")

@@ -1,12 +1,8 @@
 """What the process that runs the mesh posts for all processes on its database, itself after a restart included."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Annotated, Literal
 
-import filelock
-from pydantic import BaseModel, PlainSerializer, PlainValidator, ValidationError
+from pydantic import BaseModel, PlainSerializer, PlainValidator
 
 from beacon.field.links.mesh import pages
 from beacon.field.links.mesh.pages import Bits, Page
@@ -69,39 +65,3 @@ def latest(sightings: list[Sighting]) -> list[Sighting]:
     present = {sighting.profile.name for sighting in sightings if sighting.connected}
     kept = [sighting for sighting in by_id.values() if sighting.connected or sighting.profile.name not in present]
     return sorted(kept[:MAX_REMEMBERED], key=lambda s: (s.profile.name, s.profile.node_id))
-
-
-class Board:
-    """A file beside the database. It is only a report, so it is not synced to disk, and a damaged one is blank."""
-
-    def __init__(self, database: Path) -> None:
-        self._path = Path(f"{database}.mesh.json")
-        self._lock_path = f"{database}.mesh.lock"
-
-    @contextmanager
-    def tend(self) -> Iterator[None]:
-        """Vouch for what is posted. The system ends that with the process, however it dies."""
-        with filelock.FileLock(self._lock_path):
-            yield
-
-    def tended(self) -> bool:
-        """Whether a live process vouches for the bulletin."""
-        try:
-            with filelock.FileLock(self._lock_path, timeout=0.01, poll_interval=0.003):
-                return False
-        except filelock.Timeout:
-            return True
-
-    def read(self) -> Bulletin:
-        """The latest bulletin."""
-        try:
-            return Bulletin.model_validate_json(self._path.read_bytes())
-        except (OSError, ValidationError):
-            return Bulletin()
-
-    def post(self, bulletin: Bulletin) -> None:
-        """Replace the bulletin in one step. A full disk must not stop the mesh, which reports it elsewhere."""
-        partial = self._path.with_suffix(".part")
-        with suppress(OSError):
-            partial.write_bytes(bulletin.model_dump_json().encode())
-            partial.replace(self._path)

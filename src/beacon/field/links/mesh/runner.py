@@ -10,8 +10,9 @@ from datetime import timedelta
 from queue import SimpleQueue
 
 from beacon.core.errors import StorageError
+from beacon.field.links.board import Board
 from beacon.field.links.mesh.bell import Bell
-from beacon.field.links.mesh.bulletin import Board, Bulletin, Sighting, latest
+from beacon.field.links.mesh.bulletin import Bulletin, Sighting, latest
 from beacon.field.links.mesh.channel import Channel, Datagram
 from beacon.field.links.mesh.ledger import Ledger
 from beacon.field.links.mesh.peer import Peer, Profile
@@ -30,7 +31,9 @@ logger = logging.getLogger(__name__)
 class Runner:
     """One run of the mesh, from opening its links to closing them. Only `ping` is for other threads."""
 
-    def __init__(self, log: Log, plan: Plan, profile: Callable[[], Profile], board: Board, closing: ExitStack) -> None:
+    def __init__(
+        self, log: Log, plan: Plan, profile: Callable[[], Profile], board: Board[Bulletin], closing: ExitStack
+    ) -> None:
         self._log = log
         self._plan = plan
         self._describe = profile

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from beacon.core.errors import BeaconError, Conflict, NotFound, StorageError
 from beacon.field.grids import parse_grid
+from beacon.field.links.board import Board
 from beacon.field.links.mesh import bundle, pages, report
-from beacon.field.links.mesh.bulletin import Board, Bulletin
+from beacon.field.links.mesh.bulletin import Bulletin
 from beacon.field.links.mesh.chat import Chat, node_id
 from beacon.field.links.mesh.ledger import Ledger
 from beacon.field.links.mesh.peer import Profile
@@ -40,7 +41,7 @@ class Mesh:
         self._log = log
         self._settings = settings
         self._roads = roads
-        self._board = Board(log.database.path)
+        self._board = Board(log.database.path, "mesh", Bulletin)
         self._id_at = (-1, "")
         self._ledger: Ledger | None = None
         self._ledger_lock = threading.Lock()

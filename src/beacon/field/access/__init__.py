@@ -1,0 +1,1 @@
+"""Who may use a node over the network, and under which names and certificate it is reached."""

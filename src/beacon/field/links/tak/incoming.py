@@ -1,0 +1,139 @@
+"""CASEVACs and chat from TAK into the log. Nothing that comes this way is ever confirmed without a person."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from beacon.field.forms import Fields, salvage
+from beacon.field.forms.base import phrase, words
+from beacon.field.intake.desk import MAX_NAME, Desk, Reply
+from beacon.field.intake.preview import MAX_CHARACTERS
+from beacon.field.links.tak import casevac
+from beacon.field.links.tak.cot import Cot
+from beacon.field.links.tak.identity import Identity, digest, record_of
+from beacon.field.log.catalogue import Catalogue
+from beacon.field.log.payloads import Evidence, Read
+from beacon.field.log.registers import Registers
+from beacon.field.log.reports import Report
+from beacon.field.log.store import Log
+from beacon.field.times import utc_now
+from beacon.field.tools.recorder import Provenance
+from beacon.field.tools.toolbox import Toolbox
+
+ENGINE = "tak"
+NOT_OVER_TAK = "Beacon answers no questions about its records over TAK."
+
+
+@dataclass(frozen=True)
+class Chat:
+    """A stored message, and whom the read-back goes to."""
+
+    report: Report
+    sender_uid: str
+    sender: str
+
+
+class Intake:
+    """Ids derive from the event, so a repeat adds nothing, nor does a second gateway that hears the same."""
+
+    def __init__(self, log: Log, catalogue: Catalogue, desk: Desk, tools: Toolbox) -> None:
+        self._log = log
+        self._catalogue = catalogue
+        self._desk = desk
+        self._tools = tools
+        self._heard = Registers(log, "tak")
+        """For each record that came from TAK, its CASEVAC as last heard by any gateway."""
+
+    def source_of(self, record_uuid: str) -> str | None:
+        """The uid of the CASEVAC that a record was made from."""
+        heard = self._heard.get(record_uuid)
+        return str(heard["uid"]) if heard else None
+
+    def casevac(self, event: Cot) -> None:
+        """Make a pending request. Later, change only what the sender has changed, so an operator's edits stand."""
+        uuid, fields, sent = record_of(event.uid), casevac.as_fields(event), (event.time("time") or utc_now())
+        by = author(sender := fields.get("unit") or fields.get("callsign"))
+        with self._log.write():
+            earlier = self._heard.get(uuid)
+            if earlier and earlier["fields"] == fields:
+                return
+            text, evidence = _as_message(event.get("_medevac_", "title") or event.uid, fields)
+            report = self._receive(event, text, sender, sent.isoformat())
+            if report.state != "stored":  # An old version that a server has replayed.
+                return
+            form, warnings = salvage("medevac", fields)
+            if event.element.get("opex", "o")[:1] in ("e", "s") and not self._log.exercise:
+                warnings.append("its sender marked this as an exercise")
+            record = next(iter(self._catalogue.records([uuid])), None)
+            is_older = bool(earlier) and sent < datetime.fromisoformat(earlier["time"])
+            if record is None:
+                provenance = Provenance(ENGINE, report.reported_at, report.report_uuid, report.sender, by=by)
+                self._tools.recorder.write(form, provenance, evidence, warnings, uuid)
+                read = Read(engine=ENGINE, created=[uuid])
+            elif record.is_open and not is_older:
+                changes = _changes(earlier["fields"] if earlier else {}, fields)
+                self._tools.editor.amend(
+                    uuid, changes, by=by, report_uuid=report.report_uuid, evidence=evidence, warnings=warnings
+                )
+                read = Read(engine=ENGINE, changed=[uuid])
+            else:
+                why = "has a later version" if is_older else f"is {words(record.stage or record.status)}"
+                warning = f"this would change {record.short_id}, which {why}"
+                read = Read(engine=ENGINE, unread=[(0, len(text))], warnings=[warning])
+            self._log.append(report.report_uuid, read, by)
+            if not is_older:
+                self._heard.set(uuid, {"uid": event.uid, "time": sent.isoformat(), "fields": fields}, by)
+
+    def chat(self, event: Cot, me: Identity) -> Chat | None:
+        """Store a message, if it is addressed to the gateway or starts with its call sign."""
+        text = event.element.findtext("detail/remarks", "").strip()
+        addressees = {event.get("__chat", "id"), event.get("__chat", "chatroom"), event.get("remarks", "to")}
+        direct = {me.uid.casefold(), me.callsign.casefold()} & {name.casefold() for name in addressees}
+        name = re.escape(me.callsign)
+        called = re.match(rf"(@{name}\b[,:]?|{name}\s*[,:]|{name}(?=\s+(this is|de)\b))\s*", text, re.IGNORECASE)
+        text = text[called.end() :] if called else text
+        if not (text and (direct or called)):
+            return None
+        sender_uid = event.get("link", "uid") or event.get("__chat/chatgrp", "uid0") or event.uid
+        sender = event.get("__chat", "senderCallsign") or sender_uid
+        return Chat(self._receive(event, text, sender, event.get("__chat", "messageId")), sender_uid, sender)
+
+    def _receive(self, event: Cot, text: str, sender: str | None, instance: str) -> Report:
+        """A device whose clock is ahead must not push a deadline back."""
+        age = max(utc_now() - (event.time("time") or utc_now()), timedelta())
+        id, sender = f"tak-{digest(event.uid, instance, text)}", sender and sender[:MAX_NAME]
+        at = self._log.clock() - age
+        return self._desk.receive(text[:MAX_CHARACTERS], id=id, sender=sender, at=at, source=ENGINE, by=author(sender))
+
+
+def spoken(reply: Reply) -> str:
+    """The read-back, without answers that could tell of requests that no person has confirmed."""
+    text = reply.response
+    for answer in reply.answers:
+        if answer.kind == "query" and answer.question.get("about") != "doctrine":
+            text = text.replace(answer.text, NOT_OVER_TAK)
+    return text
+
+
+def author(sender: str | None) -> str:
+    """Whom the log names for what came from TAK."""
+    return phrase(sender and sender[:MAX_NAME], "tak", separator="@")
+
+
+def _changes(before: Fields, after: Fields) -> Fields:
+    old, new = (salvage("medevac", fields)[0].stated() for fields in (before, after))
+    names = {name for name in old | new if old.get(name) != new.get(name)}
+    # The editor takes a point whole, and derives the grid from it.
+    names = names - {"grid"} | ({"lat", "lon"} if names & {"lat", "lon"} else set())
+    return {name: new.get(name) for name in names if name in new or name not in ("lat", "lon")}
+
+
+def _as_message(title: str, fields: Fields) -> tuple[str, Evidence]:
+    """The CASEVAC as a text that a person can check the record against, and where each field stands in it."""
+    text, evidence = f"CASEVAC {title[:MAX_NAME]} from TAK", {}
+    for name, value in fields.items():
+        text += f"\n{words(name)}: "
+        start, text = len(text), text + (", ".join(value) if isinstance(value, list) else str(value))
+        if len(text) <= MAX_CHARACTERS:
+            evidence[name] = [(start, len(text))]
+    return text[:MAX_CHARACTERS], evidence

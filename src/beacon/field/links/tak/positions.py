@@ -1,0 +1,89 @@
+"""Where TAK's users and markers are. They report every few seconds, so none of this enters the log."""
+
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from beacon.field.links.board import Board
+from beacon.field.log.records import View
+from beacon.field.times import Instant, utc_now
+
+if TYPE_CHECKING:
+    from beacon.field.links.tak.cot import Cot
+
+MOST_POSITIONS = 2000
+KEPT = timedelta(hours=1)
+MAX_TEXT = 200
+
+
+class Position(View):
+    """The last that TAK said of one user or marker."""
+
+    uid: str
+    callsign: str
+    type: str
+    """Its CoT type, such as `a-f-G-U-C`."""
+    team: str | None
+    lat: float
+    lon: float
+    heard_at: Instant
+    stale_at: Instant
+    """From then on it is only where it last was. A disconnect brings this forward."""
+
+
+class Sightings(View):
+    """What is posted of the incoming events."""
+
+    positions: list[Position] = []
+    received: int = 0
+    """Events since the server started."""
+    unusable: int = 0
+    """Those among them that were malformed or too large."""
+
+    def current(self) -> "Sightings":
+        """Without the positions that went stale over an hour ago."""
+        since = utc_now() - KEPT
+        kept = [position for position in self.positions if max(position.heard_at, position.stale_at) > since]
+        return self.model_copy(update={"positions": kept})
+
+
+class Positions:
+    """The latest position of each uid. Past the limit, the one that has been silent longest goes."""
+
+    def __init__(self, board: Board[Sightings]) -> None:
+        self.received = self.unusable = 0
+        self._board = board
+        self._by_uid = {position.uid: position for position in board.read().current().positions}
+        self._posted_at_count = -1
+
+    def see(self, event: "Cot") -> None:
+        """Take a position. One at 0,0 is a device without a fix, which stays where it was."""
+        if not (point := event.point()):
+            return
+        now, uid = utc_now(), event.uid[:MAX_TEXT]
+        self._by_uid.pop(uid, None)
+        self._by_uid[uid] = Position(
+            uid=uid,
+            callsign=(event.get("contact", "callsign") or uid)[:MAX_TEXT],
+            type=event.type[:MAX_TEXT],
+            team=event.get("__group", "name")[:MAX_TEXT] or None,
+            lat=point[0],
+            lon=point[1],
+            heard_at=now,
+            stale_at=event.time("stale") or now,
+        )
+        if len(self._by_uid) > MOST_POSITIONS:
+            del self._by_uid[next(iter(self._by_uid))]
+
+    def end(self, uid: str, erase: bool) -> None:
+        """A marker is deleted, or a user has disconnected."""
+        if erase:
+            self._by_uid.pop(uid, None)
+        elif position := self._by_uid.get(uid):
+            self._by_uid[uid] = position.model_copy(update={"stale_at": min(position.stale_at, utc_now())})
+
+    def post(self) -> None:
+        """Show all processes what has come in, if anything has."""
+        if self._posted_at_count != self.received:
+            self._posted_at_count = self.received
+            positions = list(self._by_uid.values())
+            self._board.post(Sightings(positions=positions, received=self.received, unusable=self.unusable))
