@@ -6,29 +6,33 @@ import socket
 import subprocess
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 from xml.etree.ElementTree import fromstring
 
 import httpx2
 import pytest
 
 from tests.field.links.tak.far_side import CASEVAC, CHAT, DELETE, casevac, chat, position, texts_of
-from tests.support import REPORT, eventually, free_port, serving
+from tests.support import GRID, REPORT, eventually, free_port, serving
 
 pytestmark = pytest.mark.outside
 
 
+@pytest.fixture(autouse=True)
+def programs():
+    """The folder of taky's own environment."""
+    if not (found := shutil.which("taky")):
+        pytest.skip("taky is not on PATH")
+    return Path(found).resolve().parent
+
+
 @contextmanager
 def taky(folder, port):
-    if not shutil.which("taky"):
-        pytest.skip("taky is not on PATH")
-    config = folder / "taky.conf"
-    config.write_text(f"[taky]\nbind_ip=127.0.0.1\nredis=false\nroot_dir={folder}\n[cot_server]\nport={port}\n")
-
     def listening():
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    with subprocess.Popen(["taky", "-c", config], cwd=folder, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(["taky", "-c", "taky.conf"], cwd=folder, stderr=subprocess.DEVNULL) as process:
         try:
             eventually(listening, timeout=60)
             yield
@@ -78,6 +82,9 @@ class User:
 
 def test_a_medevac_goes_both_ways_also_across_a_restart(tmp_path):
     port = free_port()
+    (tmp_path / "taky.conf").write_text(
+        f"[taky]\nbind_ip=127.0.0.1\nredis=false\nroot_dir=.\n[cot_server]\nport={port}"
+    )
     settings = {"BEACON_TAK_URL": f"tcp://127.0.0.1:{port}"}
     with serving(env=settings) as server, httpx2.Client(base_url=server.url, timeout=60) as http:
 
@@ -111,3 +118,19 @@ def test_a_medevac_goes_both_ways_also_across_a_restart(tmp_path):
                 user.wait_for(DELETE, first)
             with User(port, "ANDROID-2") as latecomer:  # taky goes on showing a deleted event to whoever joins.
                 latecomer.wait_for(DELETE, first)
+
+
+def test_the_servers_own_data_package_connects_two_pools_over_tls(tmp_path, programs, make_node):
+    def takyctl(*arguments):
+        subprocess.run([programs / "takyctl", *arguments], cwd=tmp_path, check=True, capture_output=True)
+
+    port, site = free_port(), tmp_path / "site"
+    takyctl("setup", "--host", "tak.example", "--bind-ip", "127.0.0.1", "--public-ip", "127.0.0.1", "site")
+    (site / "taky.conf").write_text((site / "taky.conf").read_text().replace("8089", str(port)))
+    takyctl("-c", "site/taky.conf", "build_client", "beacon")
+    north, south = (make_node(name, mesh_id=name, tak_package=tmp_path / "beacon.zip") for name in ("north", "south"))
+    with taky(site, port):
+        north.start()
+        south.start()
+        north.confirm(north.request_medevac(grid=GRID, urgent=2).event_uuid)
+        assert eventually(south.pending, timeout=60)[0].fields["urgent"] == 2

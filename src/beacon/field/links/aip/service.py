@@ -135,7 +135,8 @@ class Aip(Link):
 
     def _refresh(self, foundry: Foundry) -> None:
         sources = {k: each for k, each in Ontology.load(self._settings.aip_mapping).entities.items() if each.read}
-        entities, problems = [], []
+        entities: list[Entity] = []
+        problems = []
         for kind, source in sources.items():
             try:
                 found = self._read(foundry, kind, source)
@@ -149,7 +150,7 @@ class Aip(Link):
             entities += found[:MOST_OF_A_TYPE]
         if self._wanted():
             self._layer.post(Layer(entities=entities, fetched_at=utc_now(), problems=problems))
-            if not self._pushing_fails:
+            if sources and not self._pushing_fails:
                 self._post("connected", foundry.address)
 
     def _read(self, foundry: Foundry, kind: EntityKind, source: EntityType) -> list[Entity]:
