@@ -6,11 +6,12 @@ import pytest
 
 from beacon.core.errors import UnusableFile
 from beacon.field.links.aip.foundry import Foundry, Throttled
-from beacon.field.links.aip.mapping import Ontology
+from beacon.field.links.aip.mapping import VALUES, Ontology
 from beacon.field.settings import Settings
 from tests.field.analysis.valley import VALLEY
 from tests.field.links.aip.stand_in import TOKEN, StandIn, error, invalid
-from tests.support import GRID, REPORT, eventually, free_port
+from tests.support import GRID, REPORT, eventually, free_port, sync
+from tests.test_docs import ROOT, blocks
 
 
 def confirmed(node, **fields):
@@ -52,6 +53,16 @@ def test_updates_carry_only_what_is_confirmed_and_a_withdrawal_carries_nothing(n
     node.tools.decisions.retract(uuid)
     withdrawn = arrival(foundry, uuid, status="withdrawn")
     assert {name for name, value in withdrawn.items() if value} == {"eventUuid", "status", "action"}
+
+
+def test_what_another_node_overturns_is_withdrawn(node, make_node, foundry):
+    other, uuid = make_node("bravo"), node.recommend_reroute(from_="Here", to="There").event_uuid
+    sync(node, other)
+    other.reject(uuid)
+    node.confirm(uuid)
+    arrival(foundry, uuid, status="confirmed")
+    sync(node, other)
+    arrival(foundry, uuid, status="withdrawn")
 
 
 def test_a_record_that_changes_while_it_is_sent_is_sent_again(node, foundry):
@@ -201,6 +212,14 @@ def test_a_bad_mapping_says_where(tmp_path, text, cause):
     (tmp_path / "m.toml").write_text(text)
     with pytest.raises(UnusableFile, match=cause):
         Ontology.load(tmp_path / "m.toml")
+
+
+def test_the_manual_names_every_parameter_and_value_and_its_example_loads(tmp_path):
+    manual = (ROOT / "docs" / "links.md").read_text()
+    names = {name for each in Ontology.load(None).actions.values() for name in (each.action, *each.parameters)}
+    assert [name for name in (*names, *VALUES) if f"`{name}`" not in manual] == []
+    (tmp_path / "m.toml").write_text(*blocks("links.md", "toml"))
+    assert Ontology.load(tmp_path / "m.toml").entities["base"].location == ("y", "x")
 
 
 def test_an_exercise_is_silent_unless_told(start, foundry):

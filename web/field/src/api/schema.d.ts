@@ -13,12 +13,40 @@ export interface paths {
         };
         /**
          * Get Health
-         * @description 200 whatever else is down.
+         * @description 200 whatever else is down. Details name files and hosts, so once there are operators they need a token.
          */
         get: operations["get_health"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Session
+         * @description Who is asking; 401 if a sign-in is needed.
+         */
+        get: operations["get_session"];
+        put?: never;
+        /**
+         * Sign In
+         * @description Exchange the token in `Authorization` for a cookie, which also serves for streams and downloads.
+         */
+        post: operations["sign_in"];
+        /**
+         * Sign Out
+         * @description End this browser's session, with its streams.
+         */
+        delete: operations["sign_out"];
         options?: never;
         head?: never;
         patch?: never;
@@ -776,6 +804,126 @@ export interface paths {
          * @description Say something, in at most 500 characters. It is delivered whenever a link allows.
          */
         post: operations["mesh_say"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Links
+         * @description Each link's state, backlog and set-aside records.
+         */
+        get: operations["get_links"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/links/{name}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry Set Aside
+         * @description Send set-aside records again.
+         */
+        post: operations["retry_set_aside"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/links/{name}/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Dismiss Set Aside
+         * @description Give up on set-aside records, until they change.
+         */
+        post: operations["dismiss_set_aside"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tak/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Tak Status
+         * @description The TAK link, and the positions that it has heard.
+         */
+        get: operations["get_tak_status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/aip/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Aip Status
+         * @description The Foundry link.
+         */
+        get: operations["get_aip_status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/aip/entities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Aip Entities
+         * @description Foundry's units, orders and bases. While the link is down, the last that were read, with their age.
+         */
+        get: operations["get_aip_entities"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1721,6 +1869,25 @@ export interface components {
             levels: components["schemas"]["Level"][];
         };
         /**
+         * Caller
+         * @description Whoever is behind a request.
+         */
+        Caller: {
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "reporter" | "operator";
+            /**
+             * Named
+             * @description False on a node that has no operators, where whoever reaches the server is one.
+             * @default true
+             */
+            named: boolean;
+        };
+        /**
          * Capacity
          * @description How much of `item` a unit holds at 100%.
          */
@@ -1827,6 +1994,17 @@ export interface components {
              * @description It is a test event, and no person's words.
              */
             test: boolean;
+        };
+        /**
+         * Choice
+         * @description Which of the set-aside records.
+         */
+        Choice: {
+            /**
+             * Record
+             * @description Its id. Default: all.
+             */
+            record?: string | null;
         };
         /**
          * Column
@@ -1964,6 +2142,52 @@ export interface components {
             version?: number | null;
             /** Fields */
             fields: {
+                [key: string]: unknown;
+            };
+        };
+        /**
+         * Entities
+         * @description The map's layer. While the link is down, it is the last that was read.
+         */
+        Entities: {
+            /**
+             * Entities
+             * @default []
+             */
+            entities: components["schemas"]["Entity"][];
+            /** Fetched At */
+            fetched_at: string | null;
+            /**
+             * Problems
+             * @description Why a type is missing or cut short.
+             * @default []
+             */
+            problems: string[];
+            /** Connected */
+            connected: boolean;
+            /** Age S */
+            age_s: number | null;
+        };
+        /**
+         * Entity
+         * @description One object.
+         */
+        Entity: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "unit" | "order" | "base";
+            /** Name */
+            name: string;
+            /** Lat */
+            lat: number | null;
+            /** Lon */
+            lon: number | null;
+            /** Properties */
+            properties: {
                 [key: string]: unknown;
             };
         };
@@ -2638,6 +2862,42 @@ export interface components {
             ][][];
         };
         /**
+         * LinkStatus
+         * @description A link, and what it has yet to deliver.
+         */
+        LinkStatus: {
+            /**
+             * State
+             * @description `silent` in an exercise; `waiting` for a server to run it; `down` in an outage; `error` for a bad set-up.
+             * @default not_configured
+             * @enum {string}
+             */
+            state: "not_configured" | "silent" | "waiting" | "connecting" | "connected" | "down" | "error";
+            /** Detail */
+            detail: string | null;
+            /** Since */
+            since: string | null;
+            /**
+             * Name
+             * @enum {string}
+             */
+            name: "tak" | "aip";
+            /** Connected */
+            connected: boolean;
+            /**
+             * Backlog
+             * @description How many records wait to be sent.
+             */
+            backlog: number;
+            /** Set Aside Count */
+            set_aside_count: number;
+            /**
+             * Set Aside
+             * @description The first 100.
+             */
+            set_aside: components["schemas"]["SetAside"][];
+        };
+        /**
          * MapSetup
          * @description Where the map opens, and whether it has tiles.
          */
@@ -3009,6 +3269,38 @@ export interface components {
                 number,
                 number
             ];
+        };
+        /**
+         * Position
+         * @description The last that TAK said of one user or marker.
+         */
+        Position: {
+            /** Uid */
+            uid: string;
+            /** Callsign */
+            callsign: string;
+            /**
+             * Type
+             * @description Its CoT type, such as `a-f-G-U-C`.
+             */
+            type: string;
+            /** Team */
+            team: string | null;
+            /** Lat */
+            lat: number;
+            /** Lon */
+            lon: number;
+            /**
+             * Heard At
+             * Format: date-time
+             */
+            heard_at: string;
+            /**
+             * Stale At
+             * Format: date-time
+             * @description From then on it is only where it last was. A disconnect brings this forward.
+             */
+            stale_at: string;
         };
         /**
          * Preview
@@ -3740,6 +4032,28 @@ export interface components {
             version?: number | null;
         };
         /**
+         * SetAside
+         * @description A record that the far side would not take. It is tried again when it changes, or on request.
+         */
+        SetAside: {
+            /** Event Uuid */
+            event_uuid: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "medevac" | "fires" | "reroute" | "consumption" | "event";
+            /** Summary */
+            summary: string;
+            /** Reason */
+            reason: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
+        /**
          * Sizes
          * @description All pack sizes and capacities.
          */
@@ -3914,6 +4228,59 @@ export interface components {
              * @description The request and the deliveries that count towards it.
              */
             sources: string[];
+        };
+        /**
+         * TakStatus
+         * @description The link, and where TAK's users and markers are.
+         */
+        TakStatus: {
+            /**
+             * Positions
+             * @default []
+             */
+            positions: components["schemas"]["Position"][];
+            /**
+             * Received
+             * @description Events since the server started.
+             * @default 0
+             */
+            received: number;
+            /**
+             * Unusable
+             * @description Those among them that were malformed or too large.
+             * @default 0
+             */
+            unusable: number;
+            /**
+             * State
+             * @description `silent` in an exercise; `waiting` for a server to run it; `down` in an outage; `error` for a bad set-up.
+             * @default not_configured
+             * @enum {string}
+             */
+            state: "not_configured" | "silent" | "waiting" | "connecting" | "connected" | "down" | "error";
+            /** Detail */
+            detail: string | null;
+            /** Since */
+            since: string | null;
+            /**
+             * Name
+             * @enum {string}
+             */
+            name: "tak" | "aip";
+            /** Connected */
+            connected: boolean;
+            /**
+             * Backlog
+             * @description How many records wait to be sent.
+             */
+            backlog: number;
+            /** Set Aside Count */
+            set_aside_count: number;
+            /**
+             * Set Aside
+             * @description The first 100.
+             */
+            set_aside: components["schemas"]["SetAside"][];
         };
         /**
          * Thresholds
@@ -4193,6 +4560,120 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Caller"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Caller"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_out: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Caller"];
                 };
             };
             /** @description Client Error */
@@ -5872,6 +6353,246 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ChatMessage"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_links: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkStatus"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_set_aside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: "tak" | "aip";
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Choice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_set_aside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: "tak" | "aip";
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Choice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_tak_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TakStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_aip_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkStatus"];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Server Error */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_aip_entities: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entities"];
                 };
             };
             /** @description Client Error */

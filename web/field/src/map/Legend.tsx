@@ -10,7 +10,7 @@ const KEY = {
   proposed: "Proposed route",
   blocked: "Blocked road",
   hazard: "Ground that routes avoid",
-  stale: "Faded: over 2 hours old",
+  stale: "Faded: out of date",
 };
 
 export function Legend() {

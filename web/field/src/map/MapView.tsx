@@ -7,6 +7,7 @@ import { usePreferences } from "../shell/preferences";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { loadBasemap } from "./basemap";
+import { LayerSwitches } from "./LayerSwitches";
 import { Legend } from "./Legend";
 import { paletteOf } from "./palette";
 import { Readout } from "./Readout";
@@ -51,6 +52,7 @@ export default function MapView() {
         <Button icon={Plus} label="Zoom in" onClick={() => map?.zoomIn()} />
         <Button icon={Minus} label="Zoom out" onClick={() => map?.zoomOut()} />
         <Button icon={Scan} label="Show everything" onClick={showAll} />
+        <LayerSwitches />
         <Legend />
       </div>
       {basemap.data?.attribution && <p className="map-credit">{basemap.data.attribution}</p>}

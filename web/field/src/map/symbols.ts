@@ -1,14 +1,14 @@
 import type { Feature } from "geojson";
 import type { FieldRecord } from "../api/client";
 import { isOpen, textOf, unitOf } from "../records/describe";
-import { HOUR, hours } from "../time/format";
+import { duration, HOUR, hours } from "../time/format";
 import { capitalised, words } from "../ui/words";
 import { feature, pointAt } from "./geojson";
 
 const STALE_AFTER = 2 * HOUR;
 
 export const FRIENDLY_UNIT = "SFGPU";
-const POINT_OF_INTEREST = "GFGPGPRI";
+export const POINT_OF_INTEREST = "GFGPGPRI";
 const EVENT_SYMBOLS: Record<string, string> = {
   position: FRIENDLY_UNIT,
   contact: "SHGPU",
@@ -28,17 +28,20 @@ export interface Marker {
   label: string;
   /** When it was last known to be there. One without a time never fades. */
   seen?: string | null;
+  /** Set where its source says when it fades. */
+  stale?: boolean;
   uuid?: string;
 }
 
-export function symbolOf({ point, sidc, label, seen, uuid }: Marker, now: number): Feature {
+export function symbolOf(marker: Marker, now: number): Feature {
+  const { point, sidc, label, seen, uuid } = marker;
   const age = seen ? now - Date.parse(seen) : 0;
-  const stale = age > STALE_AFTER;
+  const stale = marker.stale ?? age > STALE_AFTER;
   return feature(pointAt(point), {
     uuid,
     stale,
     sidc: sidc.padEnd(15, "-"),
-    label: stale ? `${label} (${hours(age / HOUR)})` : label,
+    label: stale ? `${label} (${age < HOUR ? duration(age) : hours(age / HOUR)})` : label,
     // Who is drawn on top, and who gets room for a label: casualties, then units, then whatever is recent.
     rank: (seen ? 0 : 4) + (sidc === FRIENDLY_UNIT ? 2 : 0) + Number(!stale),
   });

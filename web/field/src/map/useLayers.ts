@@ -12,6 +12,7 @@ import { HOUR, MINUTE } from "../time/format";
 import { useComparison } from "../whatif/comparison";
 import { feature, pointAt } from "./geojson";
 import { markersOf, symbolOf } from "./symbols";
+import { useLinked } from "./useLinked";
 import { useNodes } from "./useNodes";
 
 export type Layers = ReturnType<typeof useLayers>;
@@ -47,16 +48,18 @@ export function useLayers() {
   const { events, medevacs, fires, reroutes, pending } = useDeferredValue(useShown((picture) => picture));
   const unitName = useUnitName();
   const nodes = useNodes();
+  const linked = useLinked();
   const network = useRoads();
   const closures = useHazards();
   const selected = useSelectedRecord();
   const supposing = useNavigation(({ view }) => view === "whatif");
   const comparison = useComparison((store) => (supposing ? store.comparison : undefined));
 
-  const symbols = useMemo(() => {
+  const own = useMemo(() => {
     const markers = markersOf([...events, ...medevacs, ...fires, ...pending], unitName);
     return [...(replaying ? [] : nodes), ...markers].map((marker) => symbolOf(marker, now));
   }, [events, medevacs, fires, pending, unitName, nodes, replaying, now]);
+  const symbols = useMemo(() => (replaying || !linked.length ? own : [...linked, ...own]), [own, linked, replaying]);
 
   const routes = useMemo(() => {
     if (comparison) {

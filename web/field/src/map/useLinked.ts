@@ -1,3 +1,4 @@
+import type { Feature } from "geojson";
 import { useMemo } from "react";
 import type { Schemas } from "../api/client";
 import { useEntities, useTakPositions } from "../links/useLinks";
@@ -5,7 +6,7 @@ import { usePreferences } from "../shell/preferences";
 import { useNow } from "../time/clock";
 import { MINUTE } from "../time/format";
 import { sidcOf } from "./cot";
-import { FRIENDLY_UNIT, type Marker, POINT_OF_INTEREST } from "./symbols";
+import { FRIENDLY_UNIT, type Marker, POINT_OF_INTEREST, symbolOf } from "./symbols";
 
 const ENTITY_SYMBOLS = { unit: FRIENDLY_UNIT, order: POINT_OF_INTEREST, base: "SFGPI-----H" };
 /** Foundry is read every minute, so what is older comes from before an outage. */
@@ -26,16 +27,17 @@ function entityMarkers({ entities, fetched_at: seen }: Schemas["Entities"], now:
 }
 
 /** What TAK and Foundry show, as far as their layers are switched on. */
-export function useLinked(): Marker[] {
+export function useLinked(): Feature[] {
   const now = useNow(10_000);
   const positions = useTakPositions();
   const layer = useEntities();
   const hidden = usePreferences((preferences) => preferences.hiddenLayers);
   return useMemo(
-    () => [
-      ...(positions && !hidden.includes("tak") ? positions.map((position) => positionMarker(position, now)) : []),
-      ...(layer && !hidden.includes("aip") ? entityMarkers(layer, now) : []),
-    ],
+    () =>
+      [
+        ...(positions && !hidden.includes("tak") ? positions.map((position) => positionMarker(position, now)) : []),
+        ...(layer && !hidden.includes("aip") ? entityMarkers(layer, now) : []),
+      ].map((marker) => symbolOf(marker, now)),
     [positions, layer, hidden, now],
   );
 }

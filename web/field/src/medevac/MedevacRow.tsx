@@ -1,4 +1,5 @@
 import { memo } from "react";
+import { useMay } from "../access/session";
 import type { FieldRecord } from "../api/client";
 import { usePicture } from "../picture/store";
 import { unitOf } from "../records/describe";
@@ -14,7 +15,7 @@ export const MedevacRow = memo(function MedevacRow({ record }: { record: FieldRe
   const selected = useIsSelected(record.event_uuid);
   const replayed = usePicture((store) => store.replay?.at);
   const actions = useRecordAction(record);
-  const stage = replayed ? undefined : nextStage(record);
+  const stage = useMay("operator") && !replayed ? nextStage(record) : undefined;
   return (
     <div className="item medevac">
       <button type="button" aria-current={selected} onClick={() => openRecord(record.event_uuid)}>

@@ -1,5 +1,6 @@
 import { Pencil, Undo2 } from "lucide-react";
 import { useState } from "react";
+import { useMay } from "../access/session";
 import type { FieldRecord } from "../api/client";
 import type { Editor } from "../forms/useEditor";
 import { StageMenu } from "../medevac/Stages";
@@ -35,6 +36,14 @@ export function CardFooter({ record, actions, editor, locked }: Props) {
 
 function Controls({ record, actions, editor, disabled }: Omit<Props, "locked"> & { disabled: boolean }) {
   const [retracting, setRetracting] = useState(false);
+  if (!useMay("operator")) {
+    return (
+      <div className="row">
+        <p className="grow small muted">Only an operator can decide on a record or change it.</p>
+        <NextButton />
+      </div>
+    );
+  }
   if (editor.active) {
     const discard = () => {
       editor.close();

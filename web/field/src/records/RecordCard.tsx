@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { useMay } from "../access/session";
 import type { FieldRecord } from "../api/client";
 import { FormSheet } from "../forms/FormSheet";
 import { useFormSpec } from "../forms/schema";
@@ -41,7 +42,7 @@ function Card({ latest, detail }: { latest: FieldRecord; detail?: RecordDetail }
   const editor = useEditor();
   const actions = useRecordAction(record);
   const values = latestValues(record);
-  const editable = stillCounts(record);
+  const editable = useMay("operator") && stillCounts(record);
   useShortcut("e", editor.openAll, editable);
 
   function save() {
@@ -70,7 +71,7 @@ function Card({ latest, detail }: { latest: FieldRecord; detail?: RecordDetail }
             <FormSheet
               kind={record.kind}
               fields={values.fields}
-              missing={editable ? values.missing : []}
+              missing={stillCounts(record) ? values.missing : []}
               before={record.proposal ? record.fields : before}
               editor={editable ? editor : undefined}
               lit={lit}

@@ -69,7 +69,7 @@ export async function send(report: Unsent, late = true): Promise<Schemas["Reply"
     useOutbox.setState({ readBack });
     return readBack;
   } catch (error) {
-    const passing = !(error instanceof Refused) || [429, 503].includes(error.status);
+    const passing = !(error instanceof Refused) || [401, 429, 503].includes(error.status);
     if (!passing) keep({ ...report, refusal: error.message });
     return undefined;
   } finally {

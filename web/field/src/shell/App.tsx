@@ -1,4 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { useLayoutEffect } from "react";
+import { SignIn } from "../access/SignIn";
+import { sessionQuery } from "../access/session";
 import { Dashboard } from "./Dashboard";
 import { usePreferences } from "./preferences";
 import "./shell.css";
@@ -8,5 +11,7 @@ export function App() {
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
-  return <Dashboard />;
+  const { data: caller, isFetched } = useQuery(sessionQuery);
+  if (caller === null) return <SignIn />;
+  return isFetched && <Dashboard />;
 }

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { useMay } from "../access/session";
 import { ExerciseBanner } from "../exercise/ExerciseBanner";
 import { formsQuery } from "../forms/schema";
 import { Inbox } from "../inbox/Inbox";
@@ -21,13 +22,14 @@ export function Dashboard() {
   const pane = useNavigation((navigation) => navigation.pane);
   const wide = useNavigation((navigation) => navigation.wide && !navigation.drafting);
   const exercise = usePicture((store) => store.live.exercise);
+  const mayReport = useMay("reporter");
   return (
     <div className="dashboard">
       <Header />
       {exercise && <ExerciseBanner />}
       <main className="panes" data-pane={pane} data-wide={wide}>
         <div className="pane queue-pane">
-          <ReportBox />
+          {mayReport && <ReportBox />}
           <Boundary name="The queue">
             <Queue />
             <Inbox />

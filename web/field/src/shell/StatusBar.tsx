@@ -1,5 +1,7 @@
 import { Database, Server, Unplug, Wifi, Zap } from "lucide-react";
+import { CallerChip } from "../access/CallerChip";
 import { AgentChip } from "../agent/AgentChip";
+import { LinkChips } from "../links/LinkChips";
 import { MeshChips } from "../mesh/MeshChips";
 import { usePicture } from "../picture/store";
 import { Chip } from "./Chip";
@@ -26,6 +28,7 @@ export function StatusBar() {
       )}
       <AgentChip />
       <MeshChips />
+      <LinkChips />
       <span className="grow" />
       {health && (
         <>
@@ -37,6 +40,7 @@ export function StatusBar() {
           </Chip>
         </>
       )}
+      <CallerChip />
     </footer>
   );
 }

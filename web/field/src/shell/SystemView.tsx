@@ -1,4 +1,5 @@
 import { AgentPanel } from "../agent/AgentPanel";
+import { LinksPanel } from "../links/LinksPanel";
 import { MeshPanel } from "../mesh/MeshPanel";
 import { Roster } from "../roster/Roster";
 import { Sizes } from "../supply/Sizes";
@@ -6,8 +7,8 @@ import { Thresholds } from "../supply/Thresholds";
 import { Segments } from "../ui/Segments";
 import { showSystem, useNavigation } from "./navigation";
 
-const NAMES = { agent: "Agent", mesh: "Mesh", roster: "Roster", limits: "Limits" };
-const PANELS = { agent: AgentPanel, mesh: MeshPanel, roster: Roster, limits: Limits };
+const NAMES = { agent: "Agent", mesh: "Mesh", links: "Links", roster: "Roster", limits: "Limits" };
+const PANELS = { agent: AgentPanel, mesh: MeshPanel, links: LinksPanel, roster: Roster, limits: Limits };
 
 function Limits() {
   return (

@@ -1,5 +1,8 @@
+import { Eye } from "lucide-react";
+import { useMay } from "../access/session";
 import { NextButton } from "../queue/NextButton";
 import { redraft } from "../report/draft";
+import { Empty } from "../ui/Empty";
 import { Explained } from "../ui/Explained";
 
 const EXAMPLES = [
@@ -18,6 +21,13 @@ const KEYS = {
 
 /** What lies on an empty desk. */
 export function Welcome() {
+  if (!useMay("reporter")) {
+    return (
+      <Empty icon={Eye} title="You are signed in as a viewer">
+        Open a record from the queue, the map or the log to see its form, its message and its history.
+      </Empty>
+    );
+  }
   return (
     <div className="scroll welcome">
       <h2>Write it as it was said</h2>

@@ -3,10 +3,17 @@ import { persist } from "zustand/middleware";
 
 export type Theme = "dark" | "light" | "night";
 
-export const usePreferences = create<{ theme: Theme }>()(
+interface Preferences {
+  theme: Theme;
+  /** The links whose layers the map leaves out. */
+  hiddenLayers: string[];
+}
+
+export const usePreferences = create<Preferences>()(
   persist(
-    (): { theme: Theme } => ({
+    (): Preferences => ({
       theme: window.matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark",
+      hiddenLayers: [],
     }),
     { name: "beacon.preferences" },
   ),
