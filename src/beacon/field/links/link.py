@@ -20,8 +20,6 @@ from beacon.field.times import Instant, utc_now
 
 FIRST_RETRY_S = 0.25
 LONGEST_RETRY_S = 10.0
-# Nothing announces that another process has asked for a retry.
-LOOK_EVERY_S = 1.0
 MOST_SHOWN = 100
 
 LinkName = Literal["tak", "aip"]
@@ -76,7 +74,7 @@ class Link(ABC):
 
     def __init__(self, log: Log, catalogue: Catalogue, settings: Settings, destination: str | None) -> None:
         """`destination` tells one far side from another; without one the link is not set up."""
-        self._woken, self._stopped = threading.Event(), threading.Event()
+        self._stopped = threading.Event()
         self.deliveries = Deliveries(log, catalogue, self.name, self.kinds, self._wake)
         self._log = log
         self._catalogue = catalogue
@@ -143,8 +141,9 @@ class Link(ABC):
     def _run(self) -> None:
         """Work for as long as `_wanted`. Raise `Outage` if the far side fails, another `BeaconError` for the set-up."""
 
+    @abstractmethod
     def _wake(self) -> None:
-        self._woken.set()
+        """Have `_run` look at what is due. Any thread may call this, and it must not block."""
 
     def _wanted(self) -> bool:
         return not (self._stopped.is_set() or self._silent())

@@ -69,13 +69,15 @@ def test_positions_stay_out_of_the_log_and_a_delete_touches_no_record(node, clie
 def test_chat_for_beacon_is_read_and_answered(node, far, hear):
     gateway = far.wait_for("a-f-G-U-C").get("uid")
     direct = chat(REPORT, room="HQ", room_id=gateway)
-    hear(chat(f"2 wounded at {GRID}", "m0", **EVERYONE), chat("Beacon Hill is clear", "m2", **EVERYONE), direct, direct)
+    hear(chat(f"2 wounded at {GRID}", "m0", **EVERYONE), chat("Beacons are lit", "m2", **EVERYONE), direct, direct)
     reply = far.wait_for(CHAT, "Viper 6, this is Beacon. I read back MEDEVAC")
     assert (reply.find("detail/__chat").get("id"), reply.find(".//dest").get("callsign")) == ("ANDROID-1", "Viper 6")
     hear(chat("@beacon correction to my last, 3 patients", "m3", **EVERYONE))
     far.wait_for(CHAT, "amended MEDEVAC")
     assert [record.fields["patients"] for record in node.pending()] == [3]
     assert node.catalogue.inbox().count == 0
+    hear(chat("Beacon 1 wounded at 38SMB30014002, priority", "m4", **EVERYONE))
+    far.wait_for(CHAT, "1 priority")
 
 
 def test_chat_cannot_ask_for_what_is_unconfirmed(node, far, hear):

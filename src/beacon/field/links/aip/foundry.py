@@ -83,7 +83,9 @@ class Foundry:
         auth: foundry_sdk.Auth
         if settings.aip_client_id and settings.aip_client_secret:
             secret = settings.aip_client_secret.get_secret_value().strip()
-            auth = foundry_sdk.ConfidentialClientAuth(settings.aip_client_id, secret, None, SCOPES, False)
+            auth = foundry_sdk.ConfidentialClientAuth(
+                settings.aip_client_id, secret, scopes=SCOPES, should_refresh=False
+            )
         elif settings.aip_token:
             auth = foundry_sdk.UserTokenAuth(settings.aip_token.get_secret_value().strip())
         config = foundry_sdk.Config(

@@ -11,12 +11,14 @@ from beacon.field.links.aip.foundry import Astray, Fault, Foundry, Throttled
 from beacon.field.links.aip.mapping import EntityKind, EntityType, Ontology
 from beacon.field.links.board import Board
 from beacon.field.links.deliveries import Delivery
-from beacon.field.links.link import LONGEST_RETRY_S, LOOK_EVERY_S, Link, Outage, Refused
+from beacon.field.links.link import LONGEST_RETRY_S, Link, Outage, Refused
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.store import Log
 from beacon.field.settings import Settings
 from beacon.field.times import utc_now
 
+# Nothing announces that another process has asked for a retry.
+LOOK_EVERY_S = 1.0
 REFRESH_EVERY_S = 60.0
 FRESH_FOR_S = 5.0
 """Whoever asks for the entities has them read again if they are older."""
@@ -44,9 +46,10 @@ class Aip(Link):
         destination = settings.aip_base_url and f"{settings.aip_base_url} {settings.aip_ontology}"
         super().__init__(log, catalogue, settings, destination)
         self._layer = Board(log.database.path, "aip-entities", Layer)
-        self._asked, self._refreshed = threading.Event(), threading.Event()
+        self._woken, self._asked, self._refreshed = threading.Event(), threading.Event(), threading.Event()
         self._refreshed_at = -FRESH_FOR_S
         self._pushing_fails = False
+        """While it does, a listing that succeeds does not make the link connected."""
         self._resting: dict[str, float] = {}
         """Until when each record that Foundry failed on lets the others go first."""
 
@@ -74,12 +77,15 @@ class Aip(Link):
     def _pusher(self) -> Foundry:
         return Foundry(self._settings)
 
+    def _wake(self) -> None:
+        self._woken.set()
+
     def _run(self) -> None:
         try:
             while self._wanted():
                 self._woken.clear()
                 if delivery := self._next():
-                    self._push_all(self._pusher, delivery)
+                    self._push_all(delivery)
                 else:
                     self._pushing_fails = False
                     self._woken.wait(LOOK_EVERY_S)
@@ -87,16 +93,15 @@ class Aip(Link):
             self._pushing_fails = True
             raise
 
-    def _push_all(self, foundry: Foundry, delivery: Delivery | None) -> None:
+    def _push_all(self, delivery: Delivery | None) -> None:
         # Read for each burst, so that a corrected file counts for the retry that follows it.
-        actions = Ontology.load(self._settings.aip_mapping).actions
+        foundry, actions = self._pusher, Ontology.load(self._settings.aip_mapping).actions
         while delivery:
             action = next(action for kind, action in actions.items() if kind == delivery.kind)
             try:
                 if action.send:
-                    foundry.apply(
-                        action.action, action.arguments(delivery, self._log.exercise, self._settings.lettering)
-                    )
+                    arguments = action.arguments(delivery, self._log.exercise, self._settings.lettering)
+                    foundry.apply(action.action, arguments)
                 self.deliveries.arrived(delivery)
             except Refused as refusal:
                 self.deliveries.refused(delivery, str(refusal))

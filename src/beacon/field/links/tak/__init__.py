@@ -1,1 +1,1 @@
-"""The link to TAK. Only `service` and `positions` are imported before one is set up."""
+"""The link to TAK. pytak is slow to import, so `service` loads what needs it only once the link runs."""

@@ -102,7 +102,7 @@ class Gateway:
                 logger.warning("an event from TAK waits: %s", error)
                 await asyncio.sleep(STORAGE_RETRY_S)
             except Exception:
-                logger.exception("the TAK event %r could not be used", event.uid)
+                logger.exception("the TAK event %r could not be used", event.uid[:200])
                 self.positions.unusable += 1
                 return None
 

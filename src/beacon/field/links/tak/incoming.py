@@ -90,7 +90,8 @@ class Intake:
         addressees = {event.get("__chat", "id"), event.get("__chat", "chatroom"), event.get("remarks", "to")}
         direct = {me.uid.casefold(), me.callsign.casefold()} & {name.casefold() for name in addressees}
         name = re.escape(me.callsign)
-        called = re.match(rf"(@{name}\b[,:]?|{name}\s*[,:]|{name}(?=\s+(this is|de)\b))\s*", text, re.IGNORECASE)
+        # The name is cut off where it is plainly an address. "Beacon Hill is clear" is read whole.
+        called = re.match(rf"(@{name}\b[,:]?|{name}\s*[,:]|{name}\s(?=\d)|(?={name}\b))\s*", text, re.IGNORECASE)
         text = text[called.end() :] if called else text
         if not (text and (direct or called)):
             return None

@@ -1,14 +1,11 @@
 """Where TAK's users and markers are. They report every few seconds, so none of this enters the log."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from beacon.field.links.board import Board
+from beacon.field.links.tak.cot import Cot
 from beacon.field.log.records import View
 from beacon.field.times import Instant, utc_now
-
-if TYPE_CHECKING:
-    from beacon.field.links.tak.cot import Cot
 
 MOST_POSITIONS = 2000
 KEPT = timedelta(hours=1)
@@ -55,7 +52,7 @@ class Positions:
         self._by_uid = {position.uid: position for position in board.read().current().positions}
         self._posted_at_count = -1
 
-    def see(self, event: "Cot") -> None:
+    def see(self, event: Cot) -> None:
         """Take a position. One at 0,0 is a device without a fix, which stays where it was."""
         if not (point := event.point()):
             return
