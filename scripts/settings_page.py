@@ -27,7 +27,8 @@ def page() -> str:
 def _row(name: str, field: FieldInfo) -> str:
     value = None if field.default_factory else field.default
     default = "" if value in (None, []) else f"`{int(value) if isinstance(value, bool) else value}`"
-    return f"| `BEACON_{name.upper()}` | {default} | {' '.join((field.description or '').split())} |\n"
+    variable = field.validation_alias or f"BEACON_{name.upper()}"
+    return f"| `{variable}` | {default} | {' '.join((field.description or '').split())} |\n"
 
 
 if __name__ == "__main__":
