@@ -1,0 +1,184 @@
+"""Propose, stake, resolve."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from pydantic import BaseModel, TypeAdapter
+
+from beacon.arena import likeness
+from beacon.arena.allocation import Bounds, Update, step
+from beacon.arena.cache import Cache
+from beacon.arena.evidence import Evidence
+from beacon.arena.judges import configured_judge
+from beacon.arena.judges.base import Claim, Judge, Judgement
+from beacon.arena.observations import Observation, digest_of
+from beacon.arena.settings import ArenaSettings
+from beacon.arena.tendencies import AgentSet, Allocations, Name
+from beacon.arena.trees import Rule, TreeStore
+from beacon.arena.validation import read_label
+from beacon.core.console import note
+from beacon.core.errors import Conflict, InvalidInput
+
+Progress = Callable[[str, int, int], None]
+"""Is told what is being done, how much of it is done, and of how much."""
+
+PROPOSAL_SAMPLE = 30
+
+
+class DebateResult(BaseModel):
+    """How a debate came out. There is no `winner` if no claim has more for it than against it."""
+
+    claims: list[Claim]
+    total_stakes: int
+    winner: Name | None
+    scores: dict[str, float]
+    allocations: Allocations
+    allocation_changes: dict[str, float]
+    judge: str
+    likeness: str
+    """What told near-duplicates."""
+
+
+class Arena:
+    """Holds debates before one judge: by default the configured language model, or else the local models.
+
+    Judgements are cached in `work_dir`, which by default lies in the home folder.
+    """
+
+    def __init__(
+        self,
+        judge: Judge | None = None,
+        *,
+        rule: Rule = "plain",
+        work_dir: Path | str | None = None,
+        settings: ArenaSettings | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        if rule not in ("plain", "energy"):
+            raise InvalidInput(f"there is no rule {rule!r}: choose plain or energy")
+        self._settings = settings or ArenaSettings.load()
+        self.judge = judge or configured_judge(self._settings)
+        self.rule = rule
+        self.work_dir = Path(work_dir or self._settings.folder / "cache")
+        self.progress: Progress = progress or (lambda task, done, total: None)
+
+    def run_full_debate(
+        self,
+        observations: Iterable[Observation],
+        agents: AgentSet,
+        rounds: int = 1,
+        learning_rate: float = 0.1,
+        verbose: bool = False,
+        update: Update = "linear",
+    ) -> tuple[TreeStore, DebateResult]:
+        """Give each tendency a claim and its tree, and move the agents' allocations once for each round."""
+        if rounds < 1 or not 0 <= learning_rate <= 1:
+            raise InvalidInput("a debate needs one round or more, and a learning rate from 0 to 1")
+        observations = list(observations)
+        evidence = self.hear(observations, self.propose(observations, agents))
+        trees = evidence.trees(self.rule)
+        backing = {tree.id: tree.backing for tree in trees}
+        before = after = agents.allocations
+        for _ in range(rounds):
+            after = step(after, backing, learning_rate, update, Bounds.among(len(agents)))
+        agents.allocate(after)
+        result = DebateResult(
+            claims=list(evidence.claims),
+            total_stakes=tally(agents, trees, observations),
+            winner=winner_of(backing),
+            scores={tree.id: tree.score for tree in trees},
+            allocations=after,
+            allocation_changes={name: after[name] - before[name] for name in after},
+            judge=evidence.judge,
+            likeness=evidence.likeness.engine,
+        )
+        if verbose:
+            note(f"{result.total_stakes} stakes, judged by {result.judge}. Winner: {result.winner or 'none'}.")
+        return trees, result
+
+    def propose(self, observations: Sequence[Observation], agents: AgentSet) -> list[Claim]:
+        """Each tendency's claim: the one that it has, else the judge's, which it then keeps, else its template."""
+        _require(observations)
+        proposed: list[Claim] = []
+        if silent := [agent for agent in agents if not agent.claim]:
+            count = min(len(observations), PROPOSAL_SAMPLE)
+            sample = [observations[place * len(observations) // count].content for place in range(count)]
+            key = digest_of(self.judge.name, *sample, *(agent.tendency + agent.description for agent in silent))
+            stored = TypeAdapter(list[Claim])
+            with closing(Cache(self.work_dir)) as cache:
+                if known := cache.results("claims").get(key):
+                    proposed = stored.validate_json(known)
+                elif proposed := self.judge.propose(sample, silent):
+                    cache.add_results("claims", {key: stored.dump_json(proposed)})
+        for claim in proposed:
+            agents.get(claim.tendency).claim = claim.text
+        reasons = {claim.tendency: claim.reasoning for claim in proposed}
+        return [Claim.of(agent, reasons.get(agent.tendency, "")) for agent in agents]
+
+    def hear(self, observations: Sequence[Observation], claims: Sequence[Claim]) -> Evidence:
+        """Have each observation judged against each claim, unless that has been done."""
+        _require(observations)
+        texts = [observation.content for observation in observations]
+        digests = [observation.digest for observation in observations]
+        with closing(Cache(self.work_dir)) as cache:
+            known = self._judge_the_rest(dict(zip(texts, digests, strict=True)), claims, cache)
+            alike = likeness.measure(
+                texts, digests, self._settings.models, cache, lambda *done: self.progress("Comparing", *done)
+            )
+        judgements = [
+            {number: judgement for number, digest in enumerate(digests) if (judgement := said[digest])}
+            for said in known
+        ]
+        return Evidence(observations, claims, judgements, alike, self.judge.name)
+
+    def _judge_the_rest(
+        self, digests: dict[str, str], claims: Sequence[Claim], cache: Cache
+    ) -> list[dict[str, Judgement | None]]:
+        """For each claim, judgements by digest. Each batch is kept as it comes, so a failure loses none."""
+        questions = [digest_of(self.judge.name, claim.text, *claim.cues) for claim in claims]
+        known = [cache.judgements(question) for question in questions]
+        lacking: dict[tuple[int, ...], list[str]] = {}
+        for text, digest in digests.items():
+            if columns := tuple(column for column, said in enumerate(known) if digest not in said):
+                lacking.setdefault(columns, []).append(text)
+        done, total = 0, sum(map(len, lacking.values()))
+        for columns, texts in lacking.items():
+            for batch in self.judge.weigh(texts, [claims[column] for column in columns]):
+                answers = [
+                    (column, digests[text], judgement if judgement and judgement.weight else None)
+                    for text, judgements in batch.items()
+                    for column, judgement in zip(columns, judgements, strict=True)
+                ]
+                cache.add_judgements((questions[column], digest, said) for column, digest, said in answers)
+                for column, digest, judgement in answers:
+                    known[column][digest] = judgement
+                done += len(batch)
+                self.progress("Judging", done, total)
+        return known
+
+
+def winner_of(backing: dict[str, float]) -> str | None:
+    """The best-backed tendency, if any is backed."""
+    best = max(backing, key=backing.__getitem__)
+    return best if backing[best] > 0 else None
+
+
+def tally(agents: AgentSet, trees: TreeStore, observations: Iterable[Observation]) -> int:
+    """Tell each agent how many stakes it has, and how many of those a label bears out. Returns how many all have."""
+    labels = {observation.id: observation.label for observation in observations if observation.label}
+    for agent in agents:
+        agent.stakes_placed = agent.stakes_validated = 0
+    for tree in trees:
+        for node, side, _ in tree.root_node.walk():
+            for stake in node.stakes:
+                agent = agents.get(stake.agent_id)
+                agent.stakes_placed += 1
+                if label := labels.get(node.observation_id or ""):
+                    agent.stakes_validated += read_label(label) == (tree.id, side)
+    return sum(agent.stakes_placed for agent in agents)
+
+
+def _require(observations: Sequence[Observation]) -> None:
+    if not observations:
+        raise Conflict("there are no observations to debate: add some first, as with `beacon arena add FILE`")

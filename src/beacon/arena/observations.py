@@ -1,0 +1,134 @@
+"""Single facts, which take no side until a claim is made."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal, Self
+from uuid import uuid4
+
+from pydantic import BaseModel, Field, field_validator, model_validator
+
+from beacon.core.text import without_surrogates
+
+MAX_BYTES = 280
+
+
+def now() -> datetime:
+    """The present, in UTC."""
+    return datetime.now(UTC)
+
+
+def new_id() -> str:
+    """A random UUID."""
+    return str(uuid4())
+
+
+def tidied(text: str) -> str:
+    """One line with single spaces, so that the same words have the same digest however they were saved."""
+    return " ".join(unicodedata.normalize("NFC", without_surrogates(text)).replace("\ufeff", "").replace("\u200b", "").split())
+
+
+def start_of(text: str, size: int = MAX_BYTES) -> str:
+    """As many whole words as fit in `size` bytes, or as many letters if the first word is longer."""
+    if len(data := text.encode()) <= size:
+        return text
+    words = data[: size + 1].rpartition(b" ")[0]
+    return (words or data[:size]).decode(errors="ignore")
+
+
+def digest_of(*parts: str) -> str:
+    """The SHA-256 of some texts."""
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()
+
+
+class Observation(BaseModel):
+    """One fact. Content over 280 bytes is cut at a word."""
+
+    id: str = Field(default_factory=new_id)
+    content: str
+    source_id: str = ""
+    timestamp: datetime = Field(default_factory=now)
+    context: str | None = None
+    """The part of life that it belongs to, such as `work`."""
+    label: str | None = None
+    """The tendency that a person sees in it, or `tendency:con` if it goes against one. No judge is shown this."""
+    rulings: dict[str, Literal["struck", "pro", "con"]] = {}
+    """By claim, where the user has overruled the judge."""
+    embedding: list[float] | None = None
+    metadata: dict[str, Any] = {}
+
+    @property
+    def digest(self) -> str:
+        """What duplicates have in common."""
+        return digest_of(self.content)
+
+    @field_validator("content")
+    @classmethod
+    def _one_short_line(cls, content: str) -> str:
+        if not (content := tidied(content)):
+            raise ValueError("an observation cannot be empty")
+        return content if len(content.encode()) <= MAX_BYTES else start_of(content, MAX_BYTES - 3) + "…"
+
+    @field_validator("source_id", mode="before")
+    @classmethod
+    def _named_or_not(cls, source: object) -> object:
+        return tidied(source) if isinstance(source, str) else source or ""
+
+    @model_validator(mode="after")
+    def _tags(self) -> Self:
+        """Files from elsewhere have no place for these two but the metadata."""
+        self.context = _tag(self.context or self.metadata.get("context"))
+        self.label = _tag(self.label or self.metadata.get("label") or self.metadata.get("tendency"))
+        return self
+
+
+def _tag(value: object) -> str | None:
+    return tidied(value).casefold() or None if isinstance(value, str) else None
+
+
+class ObservationStore:
+    """Observations in the order of their arrival, each content once."""
+
+    def __init__(self, observations: Iterable[Observation] = ()) -> None:
+        self._by_id: dict[str, Observation] = {}
+        self._by_digest: dict[str, Observation] = {}
+        self.add_many(observations)
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def __iter__(self) -> Iterator[Observation]:
+        return iter(self._by_id.values())
+
+    def add(self, observation: Observation) -> bool:
+        """Whether it was new. A duplicate hands its label and context to the one that is there."""
+        if held := self._by_digest.get(digest := observation.digest):
+            held.label = observation.label or held.label
+            held.context = observation.context or held.context
+            return False
+        if observation.id in self._by_id:  # Two files can each number their rows from 1.
+            observation = observation.model_copy(update={"id": new_id()})
+        self._by_id[observation.id] = self._by_digest[digest] = observation
+        return True
+
+    def add_many(self, observations: Iterable[Observation]) -> int:
+        """How many were new."""
+        return sum(map(self.add, observations))
+
+    def get(self, observation_id: str) -> Observation | None:
+        """The one with this id."""
+        return self._by_id.get(observation_id)
+
+    def all(self) -> list[Observation]:
+        """Every observation."""
+        return list(self)
+
+    def by_source(self, source_id: str) -> list[Observation]:
+        """Those from one file or interview."""
+        return [observation for observation in self if observation.source_id == source_id]
+
+    def recent(self, days: float = 30) -> list[Observation]:
+        """Those of the last days. A time without a zone is local."""
+        since = (now() - timedelta(days=days)).timestamp()
+        return [observation for observation in self if observation.timestamp.timestamp() >= since]
