@@ -26,7 +26,9 @@ def new_id() -> str:
 
 def tidied(text: str) -> str:
     """One line with single spaces, so that the same words have the same digest however they were saved."""
-    return " ".join(unicodedata.normalize("NFC", without_surrogates(text)).replace("\ufeff", "").replace("\u200b", "").split())
+    return " ".join(
+        unicodedata.normalize("NFC", without_surrogates(text)).replace("\ufeff", "").replace("\u200b", "").split()
+    )
 
 
 def start_of(text: str, size: int = MAX_BYTES) -> str:
@@ -115,6 +117,10 @@ class ObservationStore:
     def add_many(self, observations: Iterable[Observation]) -> int:
         """How many were new."""
         return sum(map(self.add, observations))
+
+    def remove(self, observation_id: str) -> None:
+        """Take one out."""
+        del self._by_digest[self._by_id.pop(observation_id).digest]
 
     def get(self, observation_id: str) -> Observation | None:
         """The one with this id."""

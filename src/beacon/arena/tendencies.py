@@ -65,6 +65,11 @@ class Agent(BaseModel):
     stakes_validated: int = 0
     """Its stakes that agree with the label of their observation."""
 
+    @property
+    def argues(self) -> str:
+        """Its claim, or else its template."""
+        return self.claim or self.template
+
     def completed(self) -> Self:
         """With what is known of the drive of that name, where this one says nothing."""
         known = _drives().get(self.tendency, {})
@@ -105,7 +110,9 @@ class AgentSet:
             fault = describe(error.errors())
         except (yaml.YAMLError, InvalidInput, RecursionError) as error:
             fault = str(error)
-        raise UnusableFile(f"{path} is not a set of tendencies, such as `- {{name: play, claim: I love games}}`: {fault}")
+        raise UnusableFile(
+            f"{path} is not a set of tendencies, such as `- {{name: play, claim: I love games}}`: {fault}"
+        )
 
     def __len__(self) -> int:
         return len(self.agents)

@@ -1,6 +1,6 @@
 """A claim with the observations staked for and against it. Nothing here recurses, so depth has no limit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, Any, Literal, NamedTuple
@@ -12,7 +12,9 @@ from beacon.core.errors import InvalidInput, NotFound
 
 Rule = Literal["plain", "energy"]
 Ruling = Literal["struck", "flipped"]
+Action = Literal["strike", "flip", "restore"]
 
+RULINGS: Mapping[Action, Ruling | None] = {"strike": "struck", "flip": "flipped", "restore": None}
 UNSTAKED_BASE = 0.5
 
 
@@ -92,6 +94,10 @@ class Node:
             raise InvalidInput(f"a node stands pro or con to its parent, not {position}")
         child.tree_id, child.parent_id, child.position = self.tree_id, self.id, Position(position)
         (self.pro_children if position == "pro" else self.con_children).append(child)
+
+    def remove_child(self, child: "Node") -> None:
+        """Let go of a node, with all that is under it."""
+        (self.pro_children if child.position == "pro" else self.con_children).remove(child)
 
     def walk(self) -> Iterator["Place"]:
         """This node and all under it, each before its children."""
@@ -185,20 +191,32 @@ class Tree:
         self._index[node.id] = node
         return node
 
+    def remove_node(self, node_id: str) -> None:
+        """Take a node out. Those under it move up, and keep their side of the claim."""
+        node = self.get_node(node_id)
+        parent = self._parent_of(node)
+        parent.remove_child(node)
+        for child in node.children:
+            parent.add_child(child, Position.of(node.position.sign * child.position.sign))
+        del self._index[node_id]
+
     def overrule(self, node_id: str, ruling: Ruling | None) -> Node:
         """Strike a node, flip it, or with `None` restore it. Those under it keep their side of the claim."""
         node = self.get_node(node_id)
-        if node.parent_id is None:
-            raise InvalidInput("the claim itself cannot be struck or flipped: choose one of its stakes")
+        parent = self._parent_of(node)
         if (node.ruling == "flipped") != (ruling == "flipped"):
-            parent = self.get_node(node.parent_id)
-            (parent.pro_children if node.position == Position.PRO else parent.con_children).remove(node)
+            parent.remove_child(node)
             parent.add_child(node, Position.of(-node.position.sign))
             node.pro_children, node.con_children = node.con_children, node.pro_children
             for child in node.children:
                 child.position = Position.of(-child.position.sign)
         node.ruling = ruling
         return node
+
+    def _parent_of(self, node: Node) -> Node:
+        if node is self.root_node:
+            raise InvalidInput("the claim itself cannot be struck, flipped or removed: choose one of its stakes")
+        return self.get_node(node.parent_id or "")
 
 
 class TreeStore:

@@ -24,8 +24,8 @@ class Claim:
 
     @classmethod
     def of(cls, agent: Agent, reasoning: str = "") -> Self:
-        """The agent's own claim, or else its template."""
-        return cls(agent.tendency, agent.claim or agent.template, reasoning or agent.description, tuple(agent.cues))
+        """What an agent argues as it stands."""
+        return cls(agent.tendency, agent.argues, reasoning or agent.description, tuple(agent.cues))
 
 
 @dataclass(frozen=True, slots=True)

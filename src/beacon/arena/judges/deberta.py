@@ -52,9 +52,7 @@ class _Graph:
         for number in range(self._shape["num_hidden_layers"]):
             state = self._layer(state, f"encoder.layer.{number}")
         pooled = self._op("Gelu", self._linear(self._op("Gather", state, np.array([0])), "pooler.dense"))
-        logits = self._op(
-            "Gemm", pooled, self._tensor("classifier.weight"), self._tensor("classifier.bias"), transB=1
-        )
+        logits = self._op("Gemm", pooled, self._tensor("classifier.weight"), self._tensor("classifier.bias"), transB=1)
         inputs = [
             helper.make_tensor_value_info("ids", TensorProto.INT64, ["tokens"]),
             # The rows of the table of distances that this length needs, and which of them each pair of tokens has.

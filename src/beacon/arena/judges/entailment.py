@@ -62,5 +62,7 @@ class Entailment:
         count = len(ids)
         places = np.arange(count, dtype=np.int64)
         rows = np.arange(MAX_TOKENS - count, MAX_TOKENS + count - 1, dtype=np.int64)
-        ((logits,),) = self._session.run(None, {"ids": ids, "rows": rows, "pairs": places[:, None] - places + count - 1})
+        ((logits,),) = self._session.run(
+            None, {"ids": ids, "rows": rows, "pairs": places[:, None] - places + count - 1}
+        )
         return float(logits[_ENTAILMENT] - logits[_CONTRADICTION])
