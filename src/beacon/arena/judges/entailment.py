@@ -16,7 +16,7 @@ DOWNLOAD_MB = 380
 MAX_TOKENS = 128
 
 # A logistic fit to the tuning half of Perspectrum's development set (Chen et al., NAACL 2019): `benchmarks.arena`.
-SLOPE, INTERCEPT = 0.35, 0.5
+SLOPE, INTERCEPT = 0.44, 0.69
 
 _ENTAILMENT, _CONTRADICTION = 0, 2
 
