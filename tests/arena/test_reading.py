@@ -73,7 +73,7 @@ def test_a_long_sentence_loses_no_word(read):
     "text",
     [
         'date,Context,Tendency,Position,Observation\n2025-03-04,Work,Status,con,"Lost, again"\n',
-        "My diary\n\nDate ; Context ; Drive ; Stance ; Text\n\n04.03.2025 ; work ; status ; against ; Lost, again\n;;;;\n",
+        "Diary\n\nDate;Context;Drive;Stance ; Text\n\n04.03.2025 ; work ; status ; against ; Lost, again\n;;;;\n",
         "sep=\t\nlabel\tcontent\tcontext\ttimestamp\nstatus:con\tLost, again\twork\t45720\n",
         'when,area,label,note\n"Mar 4, 2025 7:15 pm",work,status:con,Lost, again\n',
     ],

@@ -32,9 +32,9 @@ class DebateResult(BaseModel):
     claims: list[Claim]
     total_stakes: int
     winner: Name | None
-    scores: dict[str, float]
+    scores: dict[Name, float]
     allocations: Allocations
-    allocation_changes: dict[str, float]
+    allocation_changes: dict[Name, float]
     judge: str
     likeness: str
     """What told near-duplicates."""

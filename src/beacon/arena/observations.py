@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, Self
 from uuid import uuid4
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import BaseModel, Field, FiniteFloat, field_validator, model_validator
 
 from beacon.core.text import without_surrogates
 
@@ -57,7 +57,8 @@ class Observation(BaseModel):
     """The tendency that a person sees in it, or `tendency:con` if it goes against one. No judge is shown this."""
     rulings: dict[str, Literal["struck", "pro", "con"]] = {}
     """By claim, where the user has overruled the judge."""
-    embedding: list[float] | None = None
+    embedding: list[FiniteFloat] | None = None
+    """Kept for whoever made it. The arena makes its own, which it caches."""
     metadata: dict[str, Any] = {}
 
     @property

@@ -73,7 +73,7 @@ class Agent(BaseModel):
     def completed(self) -> Self:
         """With what is known of the drive of that name, where this one says nothing."""
         known = _drives().get(self.tendency, {})
-        fallback = {"template": f"I am driven by {self.description or self.tendency}."}
+        fallback = {"template": f"This person is driven by {self.description or self.tendency}."}
         gaps = {name: value for name, value in (fallback | known).items() if not getattr(self, name, True)}
         return self.model_copy(update=gaps | {"allocation": self.allocation}, deep=True)
 
@@ -111,7 +111,7 @@ class AgentSet:
         except (yaml.YAMLError, InvalidInput, RecursionError) as error:
             fault = str(error)
         raise UnusableFile(
-            f"{path} is not a set of tendencies, such as `- {{name: play, claim: I love games}}`: {fault}"
+            f"{path} is not a set of tendencies, such as `- {{name: play, claim: She loves games}}`: {fault}"
         )
 
     def __len__(self) -> int:

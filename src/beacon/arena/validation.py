@@ -149,7 +149,8 @@ def validate(
             f"{correct} of {counted(total, 'held-out label')} predicted: {correct / total:.0%} "
             f"(95% interval {low:.0%} to {high:.0%}). That is {_compared(p_value)} the baseline of always answering "
             f"{_written(commonest)} ({sum(constant) / total:.0%}, p = {p_value:.2g}), and "
-            f"{_compared(untrained_p_value)} the untrained model ({sum(before) / total:.0%}, p = {untrained_p_value:.2g})."
+            f"{_compared(untrained_p_value)} the untrained model "
+            f"({sum(before) / total:.0%}, p = {untrained_p_value:.2g})."
         ),
         predictions=[
             Prediction(observation_id=observation.id, predicted=_written(guess), label=_written(label), correct=hit)

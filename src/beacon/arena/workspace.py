@@ -23,6 +23,7 @@ from beacon.arena.trees import Rule, Tree, TreeStore
 from beacon.arena.world import WorldModel
 
 DEFAULT_PROFILE = "default"
+DEMO_PROFILE = "demo"
 
 
 class Workspace:
@@ -50,11 +51,13 @@ class Workspace:
         """The profiles."""
         return self._portal.call(self._storage.list_world_models)
 
-    def chosen(self) -> str:
-        """The profile that the settings name, else the only one, else the default."""
+    def chosen(self, or_demo: bool = True) -> str:
+        """The profile that the settings name, else the only one, else the default. The demo counts only alone."""
         if self.settings.arena_profile:
             return self.settings.arena_profile
         names = self.names()
+        if DEMO_PROFILE in names and not (or_demo and len(names) == 1):
+            names.remove(DEMO_PROFILE)
         return names[0] if len(names) == 1 else DEFAULT_PROFILE
 
     def load(self, name: str) -> WorldModel:

@@ -96,7 +96,7 @@ class WorldModel:
             raise InvalidInput(f"{self.name} holds something that JSON cannot ({error})") from None
 
     def set_agents(self, agents: AgentSet) -> None:
-        """Change who argues. The trees of claims that are no longer made go, and the last run's validation with them."""
+        """Change who argues. The trees of claims that are no longer made go, and so does the last validation."""
         claims = {agent.tendency: agent.argues for agent in agents}
         self.trees = TreeStore(
             tree for tree in self.trees if not tree.tendency or claims.get(tree.tendency) == tree.root_value
@@ -150,15 +150,14 @@ class _StoredTree(BaseModel):
     """In a file without a format version, the nodes are nested here."""
 
     def grown(self) -> Tree:
-        nested = self.root_node
-        root, *others = self.nodes or [nested]
+        root = self.nodes[0] if self.nodes else self.root_node
         tree = Tree(
             self.root_value, self.description or "", id=self.id, tendency=self.tendency, rule=self.rule, root_node=root
         )
-        for node in filter(None, others):
+        for node in self.nodes[1:]:
             tree.add_node(node.parent_id or "", node, node.position)
-        if nested:
-            _relink(nested)
+        if self.root_node:
+            _relink(self.root_node)
         return tree
 
 

@@ -46,9 +46,9 @@ def tendency(
     options = {"claim": claim, "description": description, "cues": cue}
     given = {field: value for field, value in options.items() if value is not None}
     if not which and (given or remove):
-        raise InvalidInput("say which tendency, as in `beacon arena tendency play --claim 'I love games.'`")
+        raise InvalidInput("say which tendency, as in `beacon arena tendency play --claim 'She loves games.'`")
     with open_workspace(name) as workspace:
-        name = workspace.chosen()
+        name = workspace.chosen(or_demo=not (which or source))
         if which or source:
             with workspace.editing(name, WorldModel(name)) as model:
                 agents = AgentSet.load(source) if source else model.agents

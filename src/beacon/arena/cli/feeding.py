@@ -12,7 +12,6 @@ from beacon.arena.reading.dates import Order
 from beacon.arena.settings import JudgeKind
 from beacon.arena.tendencies import AgentSet
 from beacon.arena.validation import read_label
-from beacon.arena.workspace import DEFAULT_PROFILE
 from beacon.arena.world import WorldModel
 from beacon.core.console import JsonFlag, note, say, say_json, say_table
 from beacon.core.errors import InvalidInput
@@ -34,9 +33,7 @@ def add(
     """Add observations from files. If one cannot be read, nothing is added."""
     agents = AgentSet.load(tendencies) if tendencies else None
     with open_workspace(name, judge=judge) as workspace:
-        name = workspace.chosen()
-        if name == "demo" and not workspace.settings.arena_profile:  # Real life is not to be mixed with fiction.
-            name = DEFAULT_PROFILE
+        name = workspace.chosen(or_demo=False)
         readings = [read_file(file, workspace.settings, column, dates) for file in files]
         found = [observation for reading in readings for observation in reading.observations]
         for observation in found:

@@ -20,6 +20,7 @@ from beacon.arena.settings import ArenaSettings
 from beacon.arena.tendencies import AgentSet, Line
 from beacon.arena.trees import Position
 from beacon.arena.views import Profile
+from beacon.arena.workspace import DEMO_PROFILE
 from beacon.arena.world import WorldModel, parse_json
 from beacon.core.console import JsonFlag, note, say, say_json, say_table
 from beacon.core.errors import Conflict, InvalidInput, UnusableFile, describe
@@ -124,7 +125,7 @@ def demo(
     from beacon.arena import report
 
     with open_workspace(judge=judge) as workspace, as_file(files("beacon.arena") / "data/demo.csv") as journal:
-        fresh = WorldModel("Ines Varga (fictional)", metadata={"fictional": True}, id="demo")
+        fresh = WorldModel("Ines Varga (fictional)", metadata={"fictional": True}, id=DEMO_PROFILE)
         with workspace.editing(fresh.id, fresh) as model:
             if model.metadata != fresh.metadata:
                 raise Conflict(

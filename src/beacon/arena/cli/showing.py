@@ -75,7 +75,7 @@ def export(
         model = open_model(workspace, profile)
     form = form or (SUFFIXES.get(out.suffix.lower(), "html") if out else "json" if as_json else "html")
     data = model.to_json() if form == "json" else (report.render if form == "html" else to_argdown)(model).encode()
-    if out is None:
+    if out is None or str(out) == "-":
         return _write(data)
     write_private(out, data)
     return say_json({"path": out, "format": form}) if as_json else say(f"Wrote {out}.")

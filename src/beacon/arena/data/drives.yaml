@@ -1,9 +1,9 @@
 # The seven drives. A user's own set has this form, and needs only each `name`.
-# The allocations are a starting point, not a finding about people.
+# A template speaks of "this person", since notes may say I, she or he. The allocations are only a starting point.
 - name: survival
   allocation: 0.18
   description: safety and resources
-  template: I am careful about safety, health and money.
+  template: This person cares about safety, health and money.
   cues:
     - saving money, paying off debt, a budget
     - worried about bills, rent and losing my income
@@ -14,7 +14,7 @@
 - name: status
   allocation: 0.12
   description: standing among others
-  template: I want recognition and to be admired.
+  template: This person wants recognition and to be admired.
   cues:
     - getting a promotion or a senior title
     - winning an award, coming first in a competition
@@ -25,7 +25,7 @@
 - name: meaning
   allocation: 0.10
   description: purpose
-  template: I want to do good and serve a cause that matters.
+  template: This person wants to do good and serve a cause that matters.
   cues:
     - volunteering to help people in need
     - donating to charity
@@ -36,7 +36,7 @@
 - name: connection
   allocation: 0.20
   description: belonging
-  template: I want to be close to other people.
+  template: This person wants to be close to other people.
   cues:
     - spending time with friends
     - calling or visiting my mother, father, sister or brother
@@ -47,7 +47,7 @@
 - name: autonomy
   allocation: 0.12
   description: freedom
-  template: I want to be independent and do things my own way.
+  template: This person wants to be independent and do things their own way.
   cues:
     - being my own boss, freelancing, starting a business
     - setting my own hours and schedule
@@ -58,7 +58,7 @@
 - name: comfort
   allocation: 0.18
   description: ease
-  template: I like to relax and take it easy.
+  template: This person likes to relax and take it easy.
   cues:
     - sleeping in, taking a nap, staying in bed
     - relaxing on the sofa watching television
@@ -69,7 +69,7 @@
 - name: curiosity
   allocation: 0.10
   description: understanding
-  template: I am curious and want to learn new things.
+  template: This person is curious and wants to learn new things.
   cues:
     - reading books and articles about science or history
     - taking a course, learning a language or a new skill

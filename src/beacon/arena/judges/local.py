@@ -6,17 +6,21 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from beacon.arena.judges import entailment
 from beacon.arena.judges.base import Batch, Claim, Judge, Judgement, in_batches, in_parallel
 from beacon.arena.settings import ArenaSettings
+from beacon.arena.tendencies import AgentSet
 from beacon.arena.trees import Position
 from beacon.core import embeddings, hub
 from beacon.core.console import note
 
 # Likeness to the claim or to one of its cues: under the first nothing is asked, and from the second it counts in full.
-RELEVANT, FULLY_RELEVANT = 0.22, 0.40
+RELEVANT, FULLY_RELEVANT = 0.13, 0.32
 # Where relevance would count for nothing.
-UNRELATED = 0.15
+UNRELATED = 0.05
 # The margins at which a stake begins and is full. The model takes a mere change of subject for a mild contradiction.
 PRO_MARGINS, CON_MARGINS = (0.0, 4.0), (-2.0, -10.0)
 MIN_WEIGHT = 0.15
@@ -27,18 +31,18 @@ _BATCH = 4
 class LocalJudge(Judge):
     """Runs on this machine, in English. Its models are fetched when they are first needed, and it says so."""
 
-    name = "local: MiniLM and DeBERTa"
+    name = "MiniLM+DeBERTa"
 
     def __init__(self, settings: ArenaSettings) -> None:
         self._models = settings.models
         self._workers = min(settings.arena_parallel, os.cpu_count() or 1)
 
     def weigh(self, texts: Sequence[str], claims: Sequence[Claim]) -> Iterator[Batch]:
-        stance, embedder = self._entailment, self._embedder
-        subjects = [embedder.embed([claim.text, *claim.cues]) for claim in claims]
+        stance = self._entailment
+        subjects = [self._subjects_of([claim.text, *claim.cues]) for claim in claims]
 
         def weigh_one(text: str) -> list[Judgement | None]:
-            (vector,) = embedder.embed([text])
+            (vector,) = self._subjects_of([text])
             relevances = (float((subject @ vector).max()) for subject in subjects)
             return [
                 _judgement(relevance, stance.margin(text, claim.text)) if relevance >= RELEVANT else None
@@ -52,6 +56,19 @@ class LocalJudge(Judge):
         stance = self._entailment
         with ThreadPoolExecutor(self._workers) as pool:
             yield from pool.map(lambda pair: entailment.chance_of_pro(stance.margin(pair[1], pair[0])), pairs)
+
+    def _subjects_of(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Embeddings less what all talk of a person's life has in common, which would make any of it seem relevant."""
+        vectors = self._embedder.embed(texts)
+        vectors -= np.outer(vectors @ self._everyday, self._everyday)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
+
+    @cached_property
+    def _everyday(self) -> NDArray[np.float32]:
+        vectors = self._embedder.embed([text for agent in AgentSet() for text in (agent.template, *agent.cues)])
+        mean: NDArray[np.float32] = vectors.mean(axis=0)
+        return mean / np.linalg.norm(mean)
 
     @cached_property
     def _entailment(self) -> entailment.Entailment:

@@ -29,7 +29,7 @@ def key_of(model_id: str) -> str:
 
 def missing(model_id: str) -> NotFound:
     """The failure to find a model."""
-    return NotFound(f"there is no profile {model_id!r}: `beacon arena add FILE` makes one, and `list` shows them")
+    return NotFound(f"there is no profile {model_id!r}: `beacon arena add FILE` makes one, and --name chooses one")
 
 
 class StorageAdapter(ABC):
