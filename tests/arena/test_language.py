@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -42,8 +43,6 @@ def test_the_model_never_sees_a_label(llm):
 
 
 def test_batches_are_under_way_together(llm):
-    from concurrent.futures import ThreadPoolExecutor
-
     llm.script(*(replies := [held(verdicts([])) for _ in range(3)]))
     with ThreadPoolExecutor(1) as pool:
         hearing = pool.submit(arena_with(arena_batch_size=1, arena_parallel=3).hear, planted(3).all(), CLAIMS)

@@ -12,7 +12,7 @@ date: 2025-01-02
 ---
 Slept late.
 
-# Friday, 7 March 2025
+# Notes (Friday, 7 March 2025)
 
 I saw Dr. Lee at 9.30 a.m. and she said that the scan, which I had been dreading since
 Christmas, was **clear**. Was I relieved? I told [Sam](http://example.org) that 2 < 3.

@@ -81,13 +81,15 @@ class Observation(BaseModel):
     @model_validator(mode="after")
     def _tags(self) -> Self:
         """Files from elsewhere have no place for these two but the metadata."""
-        self.context = _tag(self.context or self.metadata.get("context"))
-        self.label = _tag(self.label or self.metadata.get("label") or self.metadata.get("tendency"))
+        self.context = as_tag(self.context or self.metadata.get("context"))
+        self.label = as_tag(self.label or self.metadata.get("label") or self.metadata.get("tendency"))
         return self
 
 
-def _tag(value: object) -> str | None:
-    return tidied(value).casefold() or None if isinstance(value, str) else None
+def as_tag(value: object) -> str | None:
+    """A context or a label, in one spelling."""
+    text = unicodedata.normalize("NFKC", tidied(value)) if isinstance(value, str) else ""
+    return text.casefold().rstrip(". ") or None
 
 
 class ObservationStore:

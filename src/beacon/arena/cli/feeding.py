@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from beacon.arena.cli.options import NameOption, open_workspace, pick
-from beacon.arena.observations import Observation, ObservationStore, tidied
+from beacon.arena.observations import Observation, ObservationStore, as_tag
 from beacon.arena.reading import read_file
 from beacon.arena.reading.dates import Order
 from beacon.arena.settings import JudgeKind
@@ -37,7 +37,7 @@ def add(
         readings = [read_file(file, workspace.settings, column, dates) for file in files]
         found = [observation for reading in readings for observation in reading.observations]
         for observation in found:
-            observation.context = observation.context or tidied(context or "").casefold() or None
+            observation.context = observation.context or as_tag(context)
         whole = readings[0].model
         with workspace.editing(name, whole or WorldModel(name)) as model:
             added = model.observations.add_many(found) + (len(whole.observations) if whole is model else 0)
@@ -73,7 +73,7 @@ def label(
     as_json: JsonFlag = False,
 ) -> None:
     """Say which tendency an observation shows, for validation to check against. Do it before you see the trees."""
-    tendency = tidied(tendency).casefold()
+    tendency = as_tag(tendency) or ""
     if tendency.partition(":")[2] not in ("", "pro", "con"):
         raise InvalidInput(f"{tendency!r} is not a label, such as survival or survival:con")
     with open_workspace(name) as workspace, workspace.editing(workspace.chosen()) as model:

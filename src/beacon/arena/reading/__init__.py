@@ -59,6 +59,8 @@ def _json(text: str, path: Path) -> Reading:
     for number, entry in enumerate(entries, 1):
         given = entry if isinstance(entry, dict) else {"content": entry}
         given = {"label": given.get("tendency")} | {name: value for name, value in given.items() if value is not None}
+        if isinstance(given.get("id"), int):
+            given["id"] = str(given["id"])
         try:
             observations.append(Observation.model_validate({"source_id": tidied(str(source or path.name))} | given))
         except ValidationError as error:

@@ -82,5 +82,11 @@ class Calendar:
         return datetime(year, number, int(day), hour, int(parts["minute"] or 0))  # noqa: DTZ001 (a diary has no zone)
 
 
+def date_within(heading: str) -> str:
+    """The date in a heading such as `Notes (4 May 2025)`, or nothing."""
+    matches = (_match(heading[word.start() :]) for word in re.finditer(r"\w+", heading[:200]))
+    return next((found[0] for found in matches if found), "")
+
+
 def _match(text: str) -> re.Match[str] | None:
     return next((found for form in _FORMS if (found := form.match(text))), None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from beacon.arena.observations import MAX_BYTES, start_of, tidied
-from beacon.arena.reading.dates import Calendar, Order
+from beacon.arena.reading.dates import Calendar, Order, date_within
 
 # A line that is shorter than this was ended by its writer, and not by the margin.
 WRAPPED = 55
@@ -42,6 +42,7 @@ def passages_in(text: str, source: str, order: Order | None = None, markdown: bo
     blocks = list(_blocks(_NOT_PROSE.sub("", text) if markdown else text))
     if markdown:
         blocks = _without_markup(blocks)
+    blocks = [(date_within(block) if is_heading else block, is_heading) for block, is_heading in blocks]
     calendar = Calendar((block for block, _ in blocks), source, order)
     name = re.search(r"\d{4}-\d\d-\d\d(?=[^/\\]*$)", source)
     date = calendar.whole(name[0]) if name else None
@@ -87,12 +88,11 @@ def _blocks(text: str) -> Iterator[tuple[str, bool]]:
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if not line or _RULE.fullmatch(line):
             continue
-        if re.match(r"#{1,6}( |$)", line) or (
-            not run and re.fullmatch("={3,}|-{3,}", following) and not _ENDED.search(line)
-        ):
+        marker = None if run else _MARKER.match(line)
+        underlined = re.fullmatch("={3,}|-{3,}", following) and not (run or marker or _ENDED.search(line))
+        if underlined or re.match(r"#{1,6}( |$)", line):
             yield line.strip("# "), True
             continue
-        marker = None if run else _MARKER.match(line)
         run.append(line[marker.end() :] if marker else line.strip("| ").replace(" | ", ", "))
         if not _runs_on(line, following):
             yield " ".join(run), False
