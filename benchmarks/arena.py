@@ -17,7 +17,7 @@ from beacon.core.console import progress, say, say_table
 from tests.arena.planted import PLANTED, MarkJudge, planted
 
 NOTES = Path(__file__).with_name("data") / "arena.csv"
-SIZES = (2_500, 5_000, 10_000, 20_000)
+SIZES = (5_000, 10_000, 20_000)
 DEPTH = 5_000
 
 

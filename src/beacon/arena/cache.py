@@ -32,13 +32,20 @@ class Cache:
             raise StorageError(f"cannot make {folder}: {error.strerror}") from None
         self._database = Database(folder / "judgements.db", _APPLICATION_ID, _MIGRATIONS)
 
-    def judgements(self, question: str) -> dict[str, Judgement | None]:
-        """By observation, all that has been said on a question."""
+    def judged(self, question: str) -> set[str]:
+        """The observations that a question has been put on."""
         with self._database.read() as db:
-            rows = db.execute("SELECT observation, weight, reasoning FROM judgements WHERE question = ?", (question,))
+            # One long text is read many times faster than as many rows.
+            query = "SELECT group_concat(observation, ' ') FROM judgements WHERE question = ?"
+            return set((db.execute(query, (question,)).fetchone()[0] or "").split())
+
+    def relevant(self, question: str) -> dict[str, Judgement]:
+        """By observation, the judgements of those that bear on a question."""
+        with self._database.read() as db:
+            query = "SELECT observation, weight, reasoning FROM judgements WHERE question = ? AND weight != 0"
             return {
-                observation: Judgement(Position.of(weight), abs(weight), reasoning) if weight else None
-                for observation, weight, reasoning in rows
+                observation: Judgement(Position.of(weight), abs(weight), reasoning)
+                for observation, weight, reasoning in db.execute(query, (question,))
             }
 
     def add_judgements(self, answers: Iterable[tuple[str, str, Judgement | None]]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter
@@ -11,7 +12,7 @@ from beacon.arena.allocation import Bounds, Update, step
 from beacon.arena.cache import Cache
 from beacon.arena.evidence import Evidence
 from beacon.arena.judges import configured_judge
-from beacon.arena.judges.base import Claim, Judge, Judgement
+from beacon.arena.judges.base import Claim, Judge
 from beacon.arena.observations import Observation, digest_of
 from beacon.arena.settings import ArenaSettings
 from beacon.arena.tendencies import AgentSet, Allocations, Name
@@ -121,41 +122,32 @@ class Arena:
         _require(observations)
         texts = [observation.content for observation in observations]
         digests = [observation.digest for observation in observations]
+        questions = {claim: digest_of(self.judge.name, claim.text, *claim.cues) for claim in claims}
         with closing(Cache(self.work_dir)) as cache:
-            known = self._judge_the_rest(dict(zip(texts, digests, strict=True)), claims, cache)
-            alike = likeness.measure(
-                texts, digests, self._settings.models, cache, lambda *done: self.progress("Comparing", *done)
-            )
-        judgements = [
-            {number: judgement for number, digest in enumerate(digests) if (judgement := said[digest])}
-            for said in known
-        ]
+            self._judge_the_rest(dict(zip(texts, digests, strict=True)), questions, cache)
+            relevant = [cache.relevant(questions[claim]) for claim in claims]
+            alike = likeness.measure(texts, digests, self._settings.models, cache, partial(self.progress, "Comparing"))
+        judgements = [{number: said[key] for number, key in enumerate(digests) if key in said} for said in relevant]
         return Evidence(observations, claims, judgements, alike, self.judge.name)
 
-    def _judge_the_rest(
-        self, digests: dict[str, str], claims: Sequence[Claim], cache: Cache
-    ) -> list[dict[str, Judgement | None]]:
-        """For each claim, judgements by digest. Each batch is kept as it comes, so a failure loses none."""
-        questions = [digest_of(self.judge.name, claim.text, *claim.cues) for claim in claims]
-        known = [cache.judgements(question) for question in questions]
-        lacking: dict[tuple[int, ...], list[str]] = {}
-        for text, digest in digests.items():
-            if columns := tuple(column for column, said in enumerate(known) if digest not in said):
-                lacking.setdefault(columns, []).append(text)
+    def _judge_the_rest(self, digests: dict[str, str], questions: dict[Claim, str], cache: Cache) -> None:
+        """Each batch is kept as it comes, so a failure loses none."""
+        wanted = set(digests.values())
+        unjudged = [(claim, rest) for claim, key in questions.items() if (rest := wanted - cache.judged(key))]
+        lacking: dict[tuple[Claim, ...], list[str]] = {}
+        for text, digest in digests.items() if unjudged else ():
+            if claims := tuple(claim for claim, rest in unjudged if digest in rest):
+                lacking.setdefault(claims, []).append(text)
         done, total = 0, sum(map(len, lacking.values()))
-        for columns, texts in lacking.items():
-            for batch in self.judge.weigh(texts, [claims[column] for column in columns]):
-                answers = [
-                    (column, digests[text], judgement if judgement and judgement.weight else None)
+        for claims, texts in lacking.items():
+            for batch in self.judge.weigh(texts, claims):
+                cache.add_judgements(
+                    (questions[claim], digests[text], judgement)
                     for text, judgements in batch.items()
-                    for column, judgement in zip(columns, judgements, strict=True)
-                ]
-                cache.add_judgements((questions[column], digest, said) for column, digest, said in answers)
-                for column, digest, judgement in answers:
-                    known[column][digest] = judgement
+                    for claim, judgement in zip(claims, judgements, strict=True)
+                )
                 done += len(batch)
                 self.progress("Judging", done, total)
-        return known
 
 
 def winner_of(backing: dict[str, float]) -> str | None:

@@ -253,4 +253,9 @@ def quadratic_energy(base: float, balance: float) -> float:
 
 
 def _balance(node: Node, scores: dict[str, float]) -> float:
-    return sum(scores[child.id] for child in node.pro_children) - sum(scores[child.id] for child in node.con_children)
+    balance = 0.0
+    for child in node.pro_children:
+        balance += scores[child.id]
+    for child in node.con_children:
+        balance -= scores[child.id]
+    return balance
