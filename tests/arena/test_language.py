@@ -91,13 +91,7 @@ def test_a_fact_must_quote_the_text(llm):
 
 
 @pytest.mark.outside
-def test_a_real_server_gives_a_checked_reply_or_a_clear_refusal():
-    """The model is too small to judge. It shows that the schema works as a grammar, and that nonsense is caught."""
-    with llama_server() as url:
-        arena = arena_with(base_url=url, model=ALIAS, max_output_tokens=200)
-        try:
-            outcome = arena.hear([Observation(content="I won a medal.")], CLAIMS).judge
-        except ModelError as error:
-            outcome = str(error)
-    print(outcome)
-    assert outcome.startswith(f"{ALIAS} at {url}")
+def test_a_real_server_takes_the_schema_and_half_a_reply_is_refused():
+    """The model is far too small to judge, and has too little room to finish."""
+    with llama_server() as url, pytest.raises(ModelError, match="cut off"):
+        arena_with(base_url=url, model=ALIAS, max_output_tokens=40).hear(planted(5).all(), CLAIMS)

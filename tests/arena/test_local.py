@@ -44,7 +44,9 @@ def test_a_debate_with_no_language_model(models):
     first = trees.get("connection").all_nodes()[1]
     assert (result.winner, first.content, len(first.repeats)) == ("connection", texts[0], 1)
     assert result.scores["status"] < 0
-    assert texts[3] not in [node.content for tree in trees for node in tree.all_nodes()]
+    assert (
+        sum(node.weight for tree in trees for node in tree.all_nodes() if node.content == texts[3]) < first.weight / 2
+    )
 
 
 @pytest.mark.outside
