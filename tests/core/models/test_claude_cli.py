@@ -40,7 +40,7 @@ def claude(folder, make_model):
 def test_it_runs_with_no_tools_no_bypass_and_no_file_mentions(claude, folder):
     model = claude({"result": "Hi", "usage": {"input_tokens": 3, "cache_read_input_tokens": 4, "output_tokens": 2}})
     turn = Chat(model, "Be brief.").send("--help @notes.txt")
-    assert (turn.text, turn.usage) == ("Hi", Usage(1, 7, 2))
+    assert (turn.text, turn.usage) == ("Hi", Usage(1, 7, 2, cache_read_tokens=4))
     seen = json.loads((folder / "seen.json").read_text())
     arguments = seen["arguments"]
     assert arguments[arguments.index("--tools") + 1] == ""

@@ -85,7 +85,12 @@ class ClaudeCli(Model):
         read = tokens.input_tokens + tokens.cache_read_input_tokens + tokens.cache_creation_input_tokens
         return ModelResponse(
             _parts(result.result) if model_request_parameters.function_tools else [TextPart(result.result)],
-            usage=RequestUsage(input_tokens=read, output_tokens=tokens.output_tokens),
+            usage=RequestUsage(
+                input_tokens=read,
+                output_tokens=tokens.output_tokens,
+                cache_read_tokens=tokens.cache_read_input_tokens,
+                cache_write_tokens=tokens.cache_creation_input_tokens,
+            ),
             model_name=self._name,
             finish_reason="length" if result.stop_reason == "max_tokens" else "stop",
         )

@@ -98,6 +98,19 @@ class Model:
             self._kind = self._run(self._meet, timeout_s, timeout_s)
         return self._kind
 
+    def context(self, timeout_s: float = DEFAULT_TIMEOUT_S) -> int | None:
+        """The tokens that the server really gives this model, where it tells."""
+        from beacon.core.models.servers import Server
+
+        async def look_up() -> int | None:
+            async with Server(self.endpoint) as server:
+                return await server.context(kind)
+
+        kind = self.connect(timeout_s)
+        if self.endpoint.provider != "openai" or kind == "openai":
+            return None
+        return self._run(look_up, timeout_s, timeout_s)
+
     def close(self) -> None:
         """End the requests under way, and close the connections."""
         with self._lock:
@@ -159,7 +172,10 @@ class Model:
 
 
 class Chat:
-    """One conversation. `timeout_s` limits the time spent waiting for the model over all its turns; 0 is no limit."""
+    """One conversation. `timeout_s` limits the time spent waiting for the model over all its turns; 0 is no limit.
+
+    `Brief` explains the other arguments.
+    """
 
     def __init__(
         self,
@@ -169,10 +185,14 @@ class Chat:
         timeout_s: float = DEFAULT_TIMEOUT_S,
         schema: Schema | None = None,
         temperature: float | None = None,
+        *,
+        earlier: Sequence[tuple[str, str]] = (),
+        max_tokens: int | None = None,
+        extra_body: Mapping[str, Any] | None = None,
     ) -> None:
         self.usage = Usage()
         self._model = model
-        self._brief = Brief(instructions, tools, schema, temperature)
+        self._brief = Brief(instructions, tools, schema, temperature, earlier, max_tokens, extra_body or {})
         self._limit_s = timeout_s
         self._left_s = timeout_s or math.inf
         self._history: History = []

@@ -85,11 +85,11 @@ class Server:
         """Its models, and the context of the one that is asked for."""
         kind = await self.kind()
         models = _rows(await self._get(f"{self._url}/models"), "data")
-        return Offer(self._url, kind, [str(row["id"]) for row in models if "id" in row], await self._context(kind))
+        return Offer(self._url, kind, [str(row["id"]) for row in models if "id" in row], await self.context(kind))
 
     async def load(self, context: int) -> None:
         """Have Lemonade load the model with this context, which it would not give unasked."""
-        if (await self._context("lemonade") or 0) >= context:
+        if (await self.context("lemonade") or 0) >= context:
             return
         name = self._endpoint.model
         try:
@@ -104,7 +104,8 @@ class Server:
             reason = body.get("message") or body.get("error") or f"status {reply.status_code}"
             raise ModelError(f"Lemonade could not load {name} ({reason}): check BEACON_MODEL and BEACON_CTX_SIZE")
 
-    async def _context(self, kind: Kind) -> int | None:
+    async def context(self, kind: Kind) -> int | None:
+        """The tokens that it gives the model, where it tells."""
         name = self._endpoint.model
         if kind == "llama-server":
             sizes = [_inner(await self._get(f"{self._root}/props"), "default_generation_settings").get("n_ctx")]

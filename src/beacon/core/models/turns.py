@@ -1,7 +1,7 @@
 """What goes to a model and what comes back, in terms that need no provider's library."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from beacon.core.errors import BeaconError
@@ -33,6 +33,12 @@ class Brief:
     schema: Schema | None = None
     temperature: float | None = None
     """`None` leaves it to what suits the model."""
+    earlier: Sequence[tuple[str, str]] = ()
+    """Prompts and replies that come first. A provider that needs telling is told to cache them."""
+    max_tokens: int | None = None
+    """A cap on each reply in place of the settings' own. A reply that reaches it is `cut_off`, and is no error."""
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    """Added to each request to an OpenAI-compatible server."""
 
 
 @dataclass(frozen=True)
@@ -52,23 +58,29 @@ class Usage:
     requests: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    """Both kinds of cached token are among the `input_tokens`."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
             self.requests + other.requests,
             self.input_tokens + other.input_tokens,
             self.output_tokens + other.output_tokens,
+            self.cache_read_tokens + other.cache_read_tokens,
+            self.cache_write_tokens + other.cache_write_tokens,
         )
 
 
 @dataclass(frozen=True)
 class Turn:
-    """One whole reply. It has text, calls or both."""
+    """One whole reply. It has text, calls or both, unless it was cut off."""
 
     text: str
     thinking: str
     calls: list[Call]
     usage: Usage
+    cut_off: bool = False
 
 
 def json_in(text: str) -> str:

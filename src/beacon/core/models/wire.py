@@ -60,21 +60,33 @@ class Wire:
             parameters.output_mode, parameters.prompted_output_template = "native", False
             parameters.output_object = OutputObjectDefinition(schema, name="reply")
         try:
-            response = await self._request(kind, [*history, request], parameters, brief.temperature)
+            response = await self._request(kind, [*self._earlier(brief), *history, request], parameters, brief)
         except (exceptions.AgentRunError, exceptions.UserError) as error:
             raise self._explained(error, kind) from error
         if kind == "ollama":
             sent = len(instructions) + len(str(said)) + sum(len(json.dumps(tool.parameters)) for tool in tools)
             if 0 < response.usage.input_tokens < sent / MOST_CHARACTERS_PER_TOKEN:
                 raise ModelError(f"Ollama cut the prompt short to fit its context: {HOW_TO_WIDEN[kind]}")
-        turn = self._turn(response)
+        turn = self._turn(response, brief)
         history += [request, response]
         return turn
 
+    def _earlier(self, brief: Brief) -> History:
+        history: History = []
+        for number, (prompt, reply) in enumerate(brief.earlier, 1):
+            marked = number == len(brief.earlier) and self._endpoint.provider == "anthropic"
+            part = messages.UserPromptPart([prompt, messages.CachePoint()] if marked else prompt)
+            history += [
+                messages.ModelRequest([part], instructions=brief.instructions or None),
+                messages.ModelResponse([messages.TextPart(reply)]),
+            ]
+        return history
+
     async def _request(
-        self, kind: Kind, history: History, parameters: models.ModelRequestParameters, temperature: float | None
+        self, kind: Kind, history: History, parameters: models.ModelRequestParameters, brief: Brief
     ) -> messages.ModelResponse:
-        settings = RequestSettings(max_tokens=self._settings.max_output_tokens)
+        settings = RequestSettings(max_tokens=brief.max_tokens or self._settings.max_output_tokens)
+        temperature = brief.temperature
         extras: dict[str, Any] = {}
         if self._endpoint.provider == "openai" and kind != "openai":
             dialect = extra_body(kind, self._endpoint.model, self._settings.thinking, temperature)
@@ -83,6 +95,8 @@ class Wire:
             settings["thinking"] = self._settings.thinking
             if temperature is not None:
                 settings["temperature"] = temperature
+        if brief.extra_body and self._endpoint.provider == "openai":
+            settings["extra_body"] = extras | dict(brief.extra_body)
         try:
             return await model_request(
                 self._model,
@@ -97,17 +111,19 @@ class Wire:
             if error.status_code not in (400, 422) or not named:
                 raise
             self._refused |= named
-        return await self._request(kind, history, parameters, temperature)
+        return await self._request(kind, history, parameters, brief)
 
-    def _turn(self, response: messages.ModelResponse) -> Turn:
-        if response.finish_reason == "length":
+    def _turn(self, response: messages.ModelResponse, brief: Brief) -> Turn:
+        cut_off = response.finish_reason == "length"
+        if cut_off and brief.max_tokens is None:
             raise self._cut_off()
         calls = [Call(call.tool_call_id, call.tool_name, _arguments(call)) for call in response.tool_calls]
         text = without_surrogates(response.text or "").strip()
-        if not (text or calls):
+        if not (text or calls or cut_off):
             raise self._empty()
-        usage = Usage(1, response.usage.input_tokens, response.usage.output_tokens)
-        return Turn(text, without_surrogates(response.thinking or "").strip(), calls, usage)
+        spent = response.usage
+        usage = Usage(1, spent.input_tokens, spent.output_tokens, spent.cache_read_tokens, spent.cache_write_tokens)
+        return Turn(text, without_surrogates(response.thinking or "").strip(), calls, usage, cut_off)
 
     def _cut_off(self) -> ModelError:
         return ModelError(
