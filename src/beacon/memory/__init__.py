@@ -1,0 +1,1 @@
+"""A read-only memory of a codebase for coding agents."""

@@ -1,0 +1,1 @@
+"""Finding the passages that answer a question. It keeps positions, hashes and vectors, and no text."""

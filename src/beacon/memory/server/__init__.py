@@ -1,0 +1,3 @@
+"""The MCP tools, and the routes beside them."""
+
+NAME = "live-memory"

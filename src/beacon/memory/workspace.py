@@ -1,0 +1,153 @@
+"""One repository: its files, its index and its memory."""
+
+import logging
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from beacon.core.errors import BeaconError
+from beacon.core.models.turns import ModelError
+from beacon.memory import excerpts
+from beacon.memory.answer import Answer, Question
+from beacon.memory.index.index import Index, Snapshot
+from beacon.memory.index.meaning import LocalModel
+from beacon.memory.queue import Queue
+from beacon.memory.recall.evidence import LISTING, Freshness
+from beacon.memory.recall.inquiry import Inquiry
+from beacon.memory.recall.meter import MeteredModel
+from beacon.memory.recall.prompt import CHARACTERS_PER_TOKEN
+from beacon.memory.recall.recall import Recall
+from beacon.memory.recall.window import Window
+from beacon.memory.repo.tree import Tree, View
+from beacon.memory.settings import MemorySettings
+from beacon.memory.storage import database_path
+
+TRAILER_CHARACTERS = 220
+NO_MODEL = "no model is in use"
+
+log = logging.getLogger(__name__)
+
+
+class Workspace:
+    """Safe to use from several threads, beside other processes."""
+
+    def __init__(self, root: Path, settings: MemorySettings, embedder: LocalModel) -> None:
+        self.tree = Tree(root, private=(settings.home, settings.data, settings.models))
+        self.index = Index(self.tree, database_path(settings.data, root, "index"), embedder)
+        self.queue = Queue()
+        self._window = Window(database_path(settings.data, root, "window"))
+        self.recall = Recall(self.tree, self._window)
+
+    def ask(self, question: Question, model: MeteredModel | None, settings: MemorySettings) -> Answer:
+        """The model's answer or, where there is none, excerpts with the reason."""
+        try:
+            with self.queue.turn(settings, question.left_s) as admitted:
+                snapshot = self.index.refresh()
+                if model and admitted and question.left_s > 0:
+                    answer = self._ask_model(question, snapshot, model, settings)
+                else:
+                    reason = "the time ran out before the model could be asked" if model else NO_MODEL
+                    answer = self._quote(Answer(timed_out=bool(model)), question, snapshot, reason)
+        except BeaconError:
+            self._window.count(invocations=1)
+            raise
+        self._window.count(invocations=1, questions=1)
+        # With no model there is no prompt to measure, and a quick answer matters more.
+        window = self.context(settings, snapshot.view if model else None)
+        answer.context_tokens, answer.max_context_tokens = window["usedTokens"], window["maxTokens"]
+        answer.qa_messages, answer.file_contexts = window["qaMessages"], window["fileContexts"]
+        answer.latency_s = time.monotonic() - question.asked_at
+        return answer
+
+    def notify(self, kind: str, paths: Collection[Path], shown: Collection[Path], settings: MemorySettings) -> int:
+        """Take note of files that the calling agent used, and count those that mattered. Only the disk is believed."""
+        view = self.tree.walk()
+        named = {}
+        for path in paths:
+            with suppress(BeaconError):
+                named[view.locate(str(path))] = path in shown and settings.memory_passive_ingestion
+        sources = [
+            source
+            for path, is_shown in named.items()
+            if is_shown
+            and (source := view.get(path))
+            and view.stamps[path][2] <= settings.memory_passive_max_file_bytes
+        ]
+        known = {path for entry in self._window.entries() for path in entry.sources} if kind != "read" else set()
+        changed = (known & named.keys()) - {source.path for source in sources}
+        self.recall.observe(sources)
+        self.recall.hint(changed)
+        return len(sources) + len(changed)
+
+    def context(self, settings: MemorySettings, view: View | None) -> dict[str, Any]:
+        """How full the window is. Without a view, only the counts that need no file."""
+        entries, limit = self._window.entries(), self.recall.limit or settings.memory_max_context_tokens
+        files = {path: digest for entry in entries for path, digest in entry.sources.items() if path != LISTING}
+        used = stale = 0
+        if view and entries:
+            freshness = Freshness(view, {})
+            used, stale = self.recall.prefix(view, freshness, entries, settings).size, len(freshness.changed(files))
+        return {
+            "usedTokens": used,
+            "maxTokens": limit,
+            "fillPct": round(100 * used / limit, 1),
+            "qaMessages": 2 * sum(entry.kind == "exchange" for entry in entries),
+            "fileContexts": len(files),
+            "staleFileContexts": stale,
+        }
+
+    def stats(self, settings: MemorySettings) -> dict[str, Any]:
+        """Its totals, under Live Memory's names."""
+        counters = self._window.counters()
+        return {
+            "lastCompaction": int(counters["compacted_at"] * 1000) or None,
+            "summariesWritten": counters["summaries"],
+            "questionsAnswered": counters["questions"],
+            "invocations": counters["invocations"],
+            "keepWarms": counters["keep_warms"],
+            "lastTouchAt": counters["touched_at"] or None,
+            "queueDepth": len(self.queue),
+            "costUsd": round(counters["cost"], 6),
+            "inputTokens": counters["input_tokens"],
+            "outputTokens": counters["output_tokens"],
+            "cacheReadTokens": counters["cache_read_tokens"],
+            "cacheWriteTokens": counters["cache_write_tokens"],
+            "contextWindow": self.context(settings, self.tree.walk()),
+            "index": snapshot.status.model_dump() if (snapshot := self.index.last()) else None,
+        }
+
+    def close(self) -> None:
+        """Close its databases."""
+        self.index.close()
+        self._window.close()
+
+    def _ask_model(
+        self, question: Question, snapshot: Snapshot, model: MeteredModel, settings: MemorySettings
+    ) -> Answer:
+        inquiry = Inquiry(question, self.tree, snapshot, settings)
+        reason = "the model gave no answer within its turns, time and context"
+        try:
+            self.recall.answer(inquiry, question, snapshot, model, settings)
+        except ModelError as error:
+            log.warning("%s", error)
+            reason = f"the model failed ({error})"
+        finally:
+            self.recall.spend(model, inquiry.usage)
+        answer, usage = inquiry.answer, inquiry.usage
+        answer.input_tokens, answer.output_tokens = usage.input_tokens, usage.output_tokens
+        answer.cost_usd = model.cost(usage)
+        if answer.answer:
+            answer.model = model.name
+            return answer
+        answer.timed_out = question.left_s <= 0
+        return self._quote(answer, question, self.index.refresh(), reason)
+
+    def _quote(self, answer: Answer, question: Question, snapshot: Snapshot, reason: str) -> Answer:
+        head = f"[excerpts, not a written answer: {reason}; ranked by {snapshot.status.ranking}]"
+        room = question.max_tokens * CHARACTERS_PER_TOKEN - len(head) - TRAILER_CHARACTERS
+        found = excerpts.gather(snapshot, question.text, room)
+        answer.answer = f"{head}\n\n{found.text or 'Nothing in this workspace matches the question.'}"
+        answer.files_read = len({source.path for source in found.sources})
+        return answer
