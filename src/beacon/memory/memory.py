@@ -87,9 +87,8 @@ class Memory:
     def notify(self, cwd: str, kind: str, paths: Collection[str], shown: Collection[str]) -> int:
         """Note that the calling agent read or changed files. `shown` are for the model to see."""
         workspace, folder = self.workspace(cwd), Path(cwd).expanduser()
-        return workspace.notify(
-            kind, {folder / path for path in (*paths, *shown)}, {folder / path for path in shown}, self.settings
-        )
+        used = {str(folder / path): path in shown for path in (*paths, *shown)}
+        return workspace.notify(kind, used, self.settings)
 
     def stats(self, cwd: str) -> dict[str, Any]:
         """What `/stats` answers."""

@@ -95,12 +95,15 @@ class MemorySettings(ModelSettings):
         """A flag, then `LIVE_MEMORY_*`, then `config.json` for the model, then Beacon's usual sources."""
         given = cls._from_live_memory() | {name: value for name, value in flags.items() if value is not None}
         plain = super().load(**given)
-        chosen = {key: _variable(key) for key in MODEL_KEYS if _variable(key)}
-        chosen = plain.saved_model() | chosen | {key: given[key] for key in MODEL_KEYS if key in given}
-        if not chosen:
+        if given.keys() & MODEL_KEYS:
             return plain
-        if "provider" in chosen or not plain.names_a_model:
-            chosen = _whole_model(chosen)
+        asked = {key: value for key in MODEL_KEYS if (value := _variable(key))}
+        chosen = plain.saved_model() | asked
+        if plain.names_a_model and "provider" not in chosen:
+            # Beacon's key is for Beacon's server.
+            chosen = {"api_key": ""} | chosen if "base_url" in chosen else chosen
+        elif chosen:
+            chosen = _whole_model(chosen, plain) | asked
         return super().load(**given | chosen)
 
     @property
@@ -173,15 +176,15 @@ def _is_deepseek(url: str | None) -> bool:
     return f".{urlsplit(url or '').hostname}".endswith(".deepseek.com")
 
 
-def _whole_model(chosen: dict[str, Any]) -> dict[str, Any]:
+def _whole_model(chosen: dict[str, Any], plain: ModelSettings) -> dict[str, Any]:
     """Fill in Live Memory's defaults, so that no address or key of Beacon's other model comes along."""
-    provider, url = chosen.get("provider", "anthropic"), chosen.get("base_url")
-    whole: dict[str, Any] = {"provider": provider, "model": "", "api_key": "", "use_openai": False, "use_claude": False}
+    whole: dict[str, Any] = {"provider": "anthropic", "model": "", "use_openai": False, "use_claude": False}
     variables = []
-    if provider == "anthropic":
+    if chosen.get("provider", "anthropic") == "anthropic":
         whole |= {"base_url": ANTHROPIC_URL, "model": "claude-haiku-4-5-20251001"}
         variables = ["ANTHROPIC_API_KEY"]
-    elif provider == "openai":
+    elif chosen["provider"] == "openai":
         whole |= {"base_url": OPENAI_URL, "model": "gpt-4o-mini"}
-        variables = ["DEEPSEEK_API_KEY", "OPENAI_API_KEY"] if _is_deepseek(url) else ["OPENAI_API_KEY"]
-    return whole | {"api_key": next(filter(None, map(os.environ.get, variables)), "")} | chosen
+        variables = ["DEEPSEEK_API_KEY"] * _is_deepseek(chosen.get("base_url")) + ["OPENAI_API_KEY"]
+    keys = [*map(os.environ.get, variables), chosen.get("api_key"), None if plain.names_a_model else plain.api_key]
+    return whole | chosen | {"api_key": next(filter(None, keys), "")}

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -61,22 +61,17 @@ class Workspace:
         answer.latency_s = time.monotonic() - question.asked_at
         return answer
 
-    def notify(self, kind: str, paths: Collection[Path], shown: Collection[Path], settings: MemorySettings) -> int:
-        """Take note of files that the calling agent used, and count those that mattered. Only the disk is believed."""
-        view = self.tree.walk()
-        named = {}
-        for path in paths:
+    def notify(self, kind: str, used: Mapping[str, bool], settings: MemorySettings) -> int:
+        """Note files that the calling agent used, each with whether to show it, and count those that mattered."""
+        view, named, sources = self.tree.walk(), set(), []
+        for given, is_shown in used.items():
             with suppress(BeaconError):
-                named[view.locate(str(path))] = path in shown and settings.memory_passive_ingestion
-        sources = [
-            source
-            for path, is_shown in named.items()
-            if is_shown
-            and (source := view.get(path))
-            and view.stamps[path][2] <= settings.memory_passive_max_file_bytes
-        ]
+                named.add(path := view.locate(given))
+                if is_shown and settings.memory_passive_ingestion:
+                    source = view.read(path)
+                    sources += [source] if view.stamps[path][2] <= settings.memory_passive_max_file_bytes else []
         known = {path for entry in self._window.entries() for path in entry.sources} if kind != "read" else set()
-        changed = (known & named.keys()) - {source.path for source in sources}
+        changed = (known & named) - {source.path for source in sources}
         self.recall.observe(sources)
         self.recall.hint(changed)
         return len(sources) + len(changed)

@@ -91,7 +91,8 @@ class Snapshot:
         pending, total = len(self.pending), len(self.rows)
         ranking = "words, symbols and meaning"
         if self.model.absence or (pending and self.rows.max() < 0):
-            ranking = f"words only ({self.model.absence or 'no embeddings yet; `beacon memory index` or a server makes them'})"
+            reason = self.model.absence or "no embeddings yet; `beacon memory index` or a server makes them"
+            ranking = f"words only ({reason})"
         elif pending:
             ranking += f" ({math.floor(100 * (1 - pending / total))}% embedded)"
         return Status(files=len(self.table.paths), passages=total, unembedded=pending, ranking=ranking)

@@ -46,7 +46,8 @@ _BINDINGS = frozenset(
 )
 _WRAPPERS = frozenset(
     """decorated_definition export_statement template_declaration expression_statement lexical_declaration
-    variable_declaration type_declaration const_declaration var_declaration ambient_declaration declaration""".split()
+    variable_declaration type_declaration const_declaration var_declaration ambient_declaration declaration
+    field_declaration constant_declaration""".split()
 )
 _GROUPS = frozenset(
     """if_statement else_clause elif_clause try_statement except_clause block preproc_if preproc_ifdef preproc_else
