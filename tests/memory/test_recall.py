@@ -79,6 +79,7 @@ def test_what_rests_on_a_changed_file_is_not_sent_again(repo, with_model, server
     ("call", "harmless"),
     [
         (("Grep", {"pattern": "coupon"}), {"other.py": "x = 1"}),
+        (("Read", {"file_path": "coupon.py"}), {"shop/cart.py": "x = 1"}),
         (("Glob", {"pattern": "**/coupon*"}), {"shop/cart.py": "x = 1"}),
     ],
 )
@@ -119,12 +120,13 @@ def test_citations_are_checked(folder, with_model, server):
     assert answer.answer.endswith(f"[unverified citations: {'; '.join(faults)}]")
 
 
-def test_a_quoted_line_reaches_the_caller_and_not_the_disk(folder, with_model, server, home):
+def test_a_quoted_line_reaches_the_caller_and_the_next_prompt_but_not_the_disk(folder, with_model, server, home):
     line = "return min(2**attempt, 60)"
     server.script(says(f"It does this:\n```\n    {line}\n```"))
     assert line in with_model().ask("backoff_delay", str(folder)).answer
     assert line.encode() not in stored(home)
-    assert b"[line at shop/retry.py:8]" in stored(home)
+    with_model().ask("Pardon?", str(folder))
+    assert f"It does this:\n```\n    {line}\n```" in [message["content"] for message in server.requests[-1]["messages"]]
 
 
 def test_an_ungrounded_answer_is_refused_once_even_if_another_file_was_observed(folder, with_model, server):

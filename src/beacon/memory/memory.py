@@ -19,7 +19,7 @@ from beacon.memory.settings import MemorySettings
 from beacon.memory.workspace import Workspace
 
 INDEXES_IN_RAM = 3
-TICK_S = 0.25
+TICK_S = 0.5
 EMBEDDING_SLICE_S = 2.0
 
 log = logging.getLogger(__name__)

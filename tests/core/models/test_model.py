@@ -228,3 +228,17 @@ def test_spans_reach_a_collector_and_hold_no_text(server, make_model):
     (spans,) = (body for path, body in server.posts if path == "/v1/traces")
     assert b"traced-model" in spans
     assert b"Secret" not in spans
+
+
+def test_a_chat_can_start_from_earlier_turns_with_its_own_cap_and_body(server, model):
+    server.script(says("Half", finish="length"))
+    turn = hello(model, earlier=[("Hi", "Yes?")], max_tokens=7, extra_body={"tag": 1})
+    (request,) = server.requests
+    assert [message["content"] for message in request["messages"]] == ["Be brief.", "Hi", "Yes?", "Hello"]
+    assert (request["max_tokens"], request["tag"], turn.text, turn.cut_off) == (7, 1, "Half", True)
+
+
+def test_the_context_is_known_where_the_server_tells(server, model, make_model):
+    assert model.context() is None
+    server.routes = LLAMA
+    assert make_model(base_url=server.url).context() == 4096

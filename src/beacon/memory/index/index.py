@@ -147,7 +147,7 @@ class Index:
 
     def last(self) -> Snapshot | None:
         """The index as of the last refresh, if it is in RAM and no refresh is under way."""
-        if not self._lock.acquire(blocking=False):
+        if not self._lock.acquire(timeout=0.1):
             return None
         try:
             return self._snapshot(self._state, self._view) if self._state and self._view else None

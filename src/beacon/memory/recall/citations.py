@@ -1,7 +1,7 @@
 """Checking what a model says about files against the files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from beacon.core.errors import BeaconError
@@ -11,6 +11,7 @@ SHORTEST_QUOTE = 20
 
 _NAME = re.compile(r"[\w./@+~-]+")
 _CITATION = re.compile(r"(?<![\w./@+~:-])([\w./@+~-]+)(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
+_POINTER = re.compile(r"\[line at (.+?):(\d{1,9})\]")
 _LIKE_A_FILE = re.compile(r"[^.]*/.*[A-Za-z]|.*\.[A-Za-z]\w{0,4}")
 _LIKE_A_HOST = re.compile(r"[\w.-]+\.(com|org|net|io|dev|local|test)")
 
@@ -53,6 +54,16 @@ def without_quotes(text: str, sources: Iterable[Source]) -> str:
             if len(line) >= SHORTEST_QUOTE:
                 text = text.replace(line, f"[line at {source.path}:{number}]")
     return text
+
+
+def with_quotes(text: str, read: Callable[[str], Source | None]) -> str:
+    """Put the quoted lines back."""
+
+    def line(pointer: re.Match[str]) -> str:
+        source, number = read(pointer[1]), int(pointer[2])
+        return source.lines[number - 1].strip() if source and 0 < number <= len(source.lines) else pointer[0]
+
+    return _POINTER.sub(line, text)
 
 
 def _plain(name: str, view: View) -> str:

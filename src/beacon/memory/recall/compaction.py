@@ -12,6 +12,7 @@ from beacon.memory.recall.evidence import Evidence
 from beacon.memory.recall.prompt import CHARACTERS_PER_TOKEN, Prefix, tokens
 from beacon.memory.recall.window import Entry, Window
 from beacon.memory.repo.tree import Tree, View
+from beacon.memory.settings import MemorySettings
 
 MAX_SUMMARY_TOKENS = 2048
 MAX_BATCH_CHARACTERS = 60_000
@@ -37,9 +38,9 @@ class Compaction:
         self._summarise = summarise
         self._limit = limit
 
-    def run(self, prefix: Prefix, floor: float, distill_interval_s: float) -> Prefix:
+    def run(self, prefix: Prefix, settings: MemorySettings) -> Prefix:
         """The prefix with what is left."""
-        room = max(floor * self._limit - replace(prefix, entries=[]).size, 0)
+        room = max(settings.memory_compaction_floor * self._limit - replace(prefix, entries=[]).size, 0)
         ledger_room = max(int(room * LEDGER_SHARE), 64)
         facts, files, exchanges = (
             [entry for entry in prefix.entries if entry.kind == kind] for kind in ("fact", "observation", "exchange")
@@ -52,7 +53,7 @@ class Compaction:
                 excess -= tokens(*prefix.turn(entry))
         if not leaving:
             return prefix
-        distill = time.time() - self._window.counters()["distilled_at"] >= distill_interval_s
+        distill = time.time() - self._window.counters()["distilled_at"] >= settings.memory_distill_min_interval_s
         # Answers cost more to come by than files, so they have the first claim on the summary.
         batch = [entry for entry in leaving if entry.kind == "exchange"]
         batch += [entry for entry in leaving if entry.kind == "observation" and distill]
@@ -62,7 +63,7 @@ class Compaction:
             log.warning("No summary was made, so the oldest entries are only left out of this request: %s", error)
             return replace(prefix, entries=[entry for entry in prefix.entries if entry not in leaving])
         ledger = facts + new
-        while sum(tokens(fact.text) + 1 for fact in ledger) > ledger_room:
+        while sum(tokens(*prefix.turn(fact)) + 1 for fact in ledger) > ledger_room:
             leaving.append(ledger.pop(0))
         self._window.change(add=[fact for fact in new if fact in ledger], remove=leaving)
         distilled = ["distilled_at"] if any(entry.kind == "observation" for entry in batch) else []
@@ -70,7 +71,7 @@ class Compaction:
         return replace(prefix, entries=ledger + [e for e in prefix.entries if e.kind != "fact" and e not in leaving])
 
     def _facts(self, prefix: Prefix, ledger: list[Entry], batch: list[Entry], ledger_room: int) -> list[Entry]:
-        known = "\n".join(fact.text for fact in ledger)
+        known = "\n".join(prefix.turn(fact)[1] for fact in ledger)
         cap = min(MAX_SUMMARY_TOKENS, ledger_room)
         room = min(MAX_BATCH_CHARACTERS, (self._limit - cap - tokens(INSTRUCTIONS, known) - 16) * CHARACTERS_PER_TOKEN)
         material = "\n\n".join(_fair_shares(["\n".join(prefix.turn(entry)) for entry in batch], room))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict, dataclass, field
 
 from beacon.core.models.turns import Tool
-from beacon.memory.recall import tools
+from beacon.memory.recall import citations, tools
 from beacon.memory.recall.window import Entry
 from beacon.memory.repo.tree import Source, View
 
@@ -48,14 +48,14 @@ class Prefix:
 
     def turns(self) -> list[tuple[str, str]]:
         """The entries as a conversation."""
-        facts = [f"- {entry.text}" for entry in self.entries if entry.kind == "fact"]
+        facts = [f"- {self.turn(entry)[1]}" for entry in self.entries if entry.kind == "fact"]
         ledger = [("\n".join(["Facts learned earlier:", *facts]), NOTED)] if facts else []
         return ledger + [self.turn(entry) for entry in self.entries if entry.kind != "fact"]
 
     def turn(self, entry: Entry) -> tuple[str, str]:
         """One entry as a prompt and its reply."""
         if entry.kind != "observation":
-            return entry.subject, entry.text
+            return citations.with_quotes(entry.subject, self.read), citations.with_quotes(entry.text, self.read)
         lines = source.numbered() if (source := self.read(entry.subject)) else []
         return "\n".join([f"The file {entry.subject}:", *lines]), NOTED
 

@@ -31,7 +31,7 @@ class Recall:
         """The context that the last question had."""
         self._tree = tree
         self._window = window
-        self._preparing = threading.Lock()
+        self._compacting = threading.Lock()
         self._edited: set[str] = set()
         self._last: Prefix | None = None
         self._asked_at = self._sent_at = 0.0
@@ -49,13 +49,15 @@ class Recall:
         def summarise(instructions: str, material: str, cap: int) -> Turn:
             return inquiry.send(model.chat(instructions, cap, max(question.left_s, 1)), material)
 
-        with self._preparing:
+        # One question compacts while the others wait. One that cannot wait has its request trimmed instead.
+        may_compact = self._compacting.acquire(timeout=max(question.left_s / 2, 0))
+        try:
             prefix, changed = self._current(snapshot, settings)
-            if prefix.size > settings.memory_compaction_threshold * limit:
-                compaction = Compaction(self._window, self._tree, snapshot.view, summarise, limit)
-                prefix = compaction.run(
-                    prefix, settings.memory_compaction_floor, settings.memory_distill_min_interval_s
-                )
+            if may_compact and prefix.size > settings.memory_compaction_threshold * limit:
+                prefix = Compaction(self._window, self._tree, snapshot.view, summarise, limit).run(prefix, settings)
+        finally:
+            if may_compact:
+                self._compacting.release()
         entry = inquiry.run(model, prefix, changed, limit)
         if entry:
             self._window.change(add=[entry])

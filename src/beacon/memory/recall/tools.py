@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from pathlib import PurePosixPath
 from typing import Annotated, ClassVar, Literal
 
 import regex
 from pydantic import BaseModel, Field, ValidationError
 from wcmatch import glob
 
-from beacon.core.errors import BeaconError, Forbidden, InvalidInput, describe
+from beacon.core.errors import BeaconError, Forbidden, InvalidInput, NotFound, describe
 from beacon.core.models.turns import Call, Tool
 from beacon.memory.recall.evidence import Evidence
 from beacon.memory.repo import history
@@ -106,7 +107,7 @@ class _FindPaths(_Tool):
 
     def run(self, evidence: Evidence) -> Iterator[str]:
         evidence.saw_listing()
-        base = len(evidence.view.locate(self.path).split("/")) if evidence.view.locate(self.path) else 0
+        base = len(PurePosixPath(evidence.view.locate(self.path)).parts)
         named, found = _matcher(self.name), set()
         for parts in (path.split("/") for path in evidence.view.under(self.path)):
             for depth in range(base + 1, min(len(parts), base + (self.max_depth or len(parts))) + 1):
@@ -170,6 +171,8 @@ def run(call: Call, evidence: Evidence, room: int) -> str:
     except TimeoutError:
         return "Error: the search took too long: give a simpler pattern or a narrower path."
     except BeaconError as error:
+        if isinstance(error, NotFound):
+            evidence.saw_listing()
         return f"Error: {error}"
 
 

@@ -15,8 +15,9 @@ MIGRATIONS = (
     """
     CREATE TABLE entries (
         id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, subject TEXT NOT NULL, text TEXT NOT NULL,
-        sources TEXT NOT NULL, searches TEXT NOT NULL, as_of INTEGER NOT NULL, UNIQUE (kind, subject, text)
+        sources TEXT NOT NULL, searches TEXT NOT NULL, as_of INTEGER NOT NULL
     );
+    CREATE UNIQUE INDEX once ON entries (kind, subject, text) WHERE kind != 'exchange';
     CREATE TABLE counters (name TEXT PRIMARY KEY, value NUMERIC NOT NULL);
     """,
 )
@@ -60,7 +61,7 @@ class Window:
             return Counter(dict(db.execute("SELECT name, value FROM counters").fetchall()))
 
     def change(self, add: Iterable[Entry] = (), remove: Iterable[Entry] = ()) -> None:
-        """Remove entries and append others. One that is there already keeps its place."""
+        """Remove entries and append others. A fact or an observation that is there already keeps its place."""
         with self._database.write() as db:
             db.executemany("DELETE FROM entries WHERE id = ?", [(entry.id,) for entry in remove])
             db.executemany(

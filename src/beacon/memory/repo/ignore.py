@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+import sys
 from typing import NamedTuple
 
 from wcmatch import glob
@@ -13,6 +14,8 @@ _NEVER = re.compile("|".join(map(fnmatch.translate, f"{_TOOL_FOLDERS} {_SECRETS}
 _SAMPLE = re.compile(r"\.env\.(example|sample|template|dist)")
 # Such a name could forge a line of an answer, or cannot be written as JSON.
 _UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
+# Git ignores case where the file system usually does.
+_FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX | glob.IGNORECASE * (sys.platform in ("darwin", "win32"))
 
 
 class _Rule(NamedTuple):
@@ -51,5 +54,5 @@ def _parse(line: str) -> _Rule | None:
     body = line.removeprefix("!").removesuffix("/")
     if not body or line.startswith("#"):
         return None
-    pattern = glob.compile(body.removeprefix("/"), flags=glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX)
+    pattern = glob.compile(body.removeprefix("/"), flags=_FLAGS)
     return _Rule(pattern, "/" in body, line.endswith("/"), not line.startswith("!"))
