@@ -70,9 +70,9 @@ def test_deep_nesting_is_no_trouble():
 
 
 def test_identifiers_are_split():
-    assert parts("parseHTTPDate_v2") == ("parse", "http", "date", "v", "2")
-    assert parts("URLs") == ("urls",)
-    assert parts("重试次数") == ("重试", "试次", "次数")
+    assert parts("parseHTTPDate_v2") == ["parse", "http", "date", "v", "2"]
+    assert parts("URLs") == ["urls"]
+    assert parts("重试次数") == ["重试", "试次", "次数"]
 
 
 @pytest.mark.parametrize(

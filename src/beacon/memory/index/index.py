@@ -72,13 +72,17 @@ class Snapshot:
     """The index as it stood for one walk of the files."""
 
     view: View
-    changed_at: dict[str, int]
-    """When each file's present text was first seen."""
+    records: dict[str, Record]
     table: Table
     rows: Ints
     vectors: Vectors
     lexicon: Vectors
     model: LocalModel
+
+    @property
+    def changed_at(self) -> dict[str, int]:
+        """When each file's present text was first seen."""
+        return {path: record.changed_at for path, record in self.records.items()}
 
     @property
     def pending(self) -> Ints:
@@ -194,7 +198,7 @@ class Index:
             with self._database.write() as db:
                 rows = [(path, json.dumps(record.stamp or ()), *record[1:]) for path, record in fresh.items()]
                 db.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", rows)
-            state.records |= fresh
+            state.records = state.records | fresh  # A new one, since snapshots hold the old.
 
     def _snapshot(self, state: _State, view: View) -> Snapshot:
         if not self._model.absence:
@@ -208,8 +212,7 @@ class Index:
                 state.vectors.catch_up()
         if state.rows is None or state.rows[0] != len(state.vectors.keys):
             state.rows = len(state.vectors.keys), state.vectors.rows(state.table.passages["key"].tolist())
-        changed_at = {path: record.changed_at for path, record in state.records.items()}
-        return Snapshot(view, changed_at, state.table, state.rows[1], state.vectors, state.lexicon, self._model)
+        return Snapshot(view, state.records, state.table, state.rows[1], state.vectors, state.lexicon, self._model)
 
     def _embed(self, batch: list[Gist], snapshot: Snapshot, model: Embedder, pool: ThreadPoolExecutor) -> None:
         words = {key: word for gist in batch for key, word in gist.words.items() if key not in snapshot.lexicon}

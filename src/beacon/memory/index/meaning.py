@@ -33,6 +33,7 @@ CONTEXT = 0.5
 
 _PROSE = re.compile(r'"""(.*?)(?:"""|\Z)|/\*(.*?)(?:\*/|\Z)|(?:#|//)[ :/!](.*?)$', re.DOTALL | re.MULTILINE)
 _WORD = re.compile("[a-z]{3,20}")
+_TERM = 0xFFFFFFFF
 
 log = logging.getLogger(__name__)
 
@@ -101,16 +102,19 @@ class Meaning:
         cls, question: str, words: list[str], model: embeddings.Embedder, vectors: Vectors, rows: Ints, lexicon: Vectors
     ) -> "Meaning":
         """`words` are its telling words, and `rows` each passage's row among the vectors."""
-        embedded = model.embed([question, " ".join(words), *words])
+        keys = [_word_key(word) for word in words]
+        known = (
+            lexicon.sum(lexicon.rows([key])) if key in lexicon else model.embed([word])[0]
+            for key, word in zip(keys, words, strict=True)
+        )
+        embedded = np.vstack([model.embed([question, " ".join(words)]), *known])
         vector = _unit(embedded[0] + embedded[1] * bool(words))
         likeness = np.append(vectors.similarities(vector[None])[:, 0], np.nan)[rows]
         neighbours = {}
-        for word, column in zip(
-            words, lexicon.similarities(_unit(embedded[2:] + CONTEXT * embedded[0])).T, strict=True
-        ):
+        for key, column in zip(keys, lexicon.similarities(_unit(embedded[2:] + CONTEXT * embedded[0])).T, strict=True):
             near = np.flatnonzero(column > LEAST_LIKENESS)
             nearest = near[column[near].argsort()[-NEIGHBOURS:]].tolist()
-            neighbours[_word_key(word) & 0xFFFFFFFF] = {lexicon.keys[at] & 0xFFFFFFFF: column[at] for at in nearest}
+            neighbours[key & _TERM] = {lexicon.keys[at] & _TERM: column[at] for at in nearest}
         return cls(vector, likeness, neighbours, vectors, rows)
 
     def likeness_of_all(self, start: int, end: int) -> float | None:

@@ -25,7 +25,7 @@ STAND_IN = 0.45
 """Where a vector is lacking, the best match by words counts as this similar, which is what a right passage often is."""
 UNRELATED = 0.25
 """The similarity under which a passage with none of the question's words is no match."""
-CANDIDATES = 60
+CANDIDATES = 30
 NEXT_PASSAGE = 0.9
 
 # These are not fitted, since the questions are about packages that ship neither tests nor manuals.

@@ -1,5 +1,6 @@
 """What the index keeps of one file, and making that for many files at once."""
 
+import gc
 import hashlib
 import multiprocessing
 import os
@@ -7,6 +8,7 @@ import re
 import signal
 import threading
 import time
+from array import array
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -70,7 +72,7 @@ def examine_all(root: Path, changes: Mapping[str, Change]) -> Iterator[tuple[str
     if new_bytes < BYTES_WORTH_A_POOL or workers() == 1:
         yield from zip(changes, map(examine, changes, changes.values()), strict=True)
         return
-    pool = ProcessPoolExecutor(workers(), multiprocessing.get_context("spawn"), _end_with_parent)
+    pool = ProcessPoolExecutor(workers(), multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield from zip(changes, pool.map(examine, changes, changes.values(), chunksize=16), strict=True)
     finally:
@@ -97,7 +99,8 @@ def _examine(root: Path, path: str, change: Change) -> Record:
 
 
 def _analyse(source: Source) -> tuple[bytes, bytes]:
-    rows, postings = [], []
+    rows, sizes = [], []
+    terms, times = array("I"), array("I")
     is_code, in_path = syntax.has_grammar(source.path), stems_in([source.path])
     for number, passage in enumerate(syntax.passages(source)):
         counts = count_terms("\n".join(source.lines[passage.start - 1 : passage.end]))
@@ -105,18 +108,24 @@ def _analyse(source: Source) -> tuple[bytes, bytes]:
         rows.append((passage.start, passage.end, counts.total(), key))
         for stem in stems_in(passage.title) + (in_path if number == 0 else []):
             counts[term("text", stem)] += TITLE_COUNT
-        counts.update(term("defines", name) for name in passage.defines)
-        postings += [word << 32 | number << 8 | (count if count < 255 else 255) for word, count in counts.items()]
-    return np.array(rows, PASSAGE).tobytes(), np.array(postings, POSTING).tobytes()
+        for name in passage.defines:
+            counts[term("defines", name)] = 1
+        terms.extend(counts)
+        times.extend(counts.values())
+        sizes.append(len(counts))
+    owners = np.arange(len(rows), dtype=POSTING).repeat(sizes)
+    postings = np.array(terms, POSTING) << 32 | owners << 8 | np.minimum(times, 255)
+    return np.array(rows, PASSAGE).tobytes(), postings.astype(POSTING).tobytes()
 
 
-def _end_with_parent() -> None:
-    """A pool's worker would otherwise outlive a parent that was killed."""
+def _start_worker() -> None:
+    """Have it end with its parent, which it would otherwise outlive if that were killed."""
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    gc.disable()  # Parsing makes no cycles, and the collector would go through the caches again and again.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

@@ -65,8 +65,8 @@ class Vectors:
         return np.array([self._rows.get(key, -1) for key in keys], np.intp)
 
     def sum(self, rows: Ints) -> Floats:
-        """The sum of these rows."""
-        total: Floats = self._matrix[rows].sum(axis=0, dtype=np.float32)
+        """The sum of these rows' vectors."""
+        total: Floats = self._matrix[rows].sum(axis=0, dtype=np.float32) / SCALE
         return total
 
     def similarities(self, queries: Floats) -> Floats:

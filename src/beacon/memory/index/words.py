@@ -15,7 +15,7 @@ Field = Literal["text", "defines", "word"]
 
 IDENTIFIER = re.compile(r"\w+")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
-_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_PAIRS = re.compile("(?=([\u3040-\u30ff\u3400-\u9fff].))")
 _LOOKS_LIKE_CODE = re.compile(r"`[\w.:]+(?:\(\))?`|\w+(?=\()|\w*(?:_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})\w*")
 # Grammar, and the words with which people ask about code.
 IDLE = frozenset(
@@ -35,22 +35,20 @@ def term(field: Field, word: str) -> int:
     return crc32(f"{field}:{word}".encode(errors="replace"))
 
 
-@lru_cache(maxsize=1 << 16)
-def parts(identifier: str) -> tuple[str, ...]:
+def parts(identifier: str) -> list[str]:
     """`parseHTTPDate` is parse, http and date. Chinese and Japanese, which have no spaces, go in pairs."""
-    found: list[str] = []
-    for part in _PART.findall(identifier):
-        found += [part[at : at + 2] for at in range(len(part) - 1)] or [part] if _UNSPACED.match(part) else [part]
-    return tuple(part.lower() for part in found)
+    found = _PART.findall(identifier)
+    if not identifier.isascii():
+        found = [pair for part in found for pair in _PAIRS.findall(part) or [part]]
+    return list(map(str.lower, found))
 
 
-@lru_cache(maxsize=1 << 16)
-def stems(identifier: str) -> tuple[str, ...]:
+def stems(identifier: str) -> list[str]:
     """Its parts without their endings and, if it has several, the whole."""
     words = parts(identifier)
-    whole = ["".join(words)] if len(words) > 1 else []
-    # A stemmer may not be shared between threads, and costs next to nothing.
-    return tuple(Stemmer("english", 0).stemWords([*(word for word in words if word not in IDLE), *whole]))
+    if len(words) > 1:
+        words.append("".join(words))
+    return [_stem(word) for word in words if word not in IDLE]
 
 
 def spoken(text: str) -> list[str]:
@@ -78,5 +76,11 @@ def symbols_in(question: str) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _text_terms(identifier: str) -> tuple[int, ...]:
-    return tuple(term("text", stem) for stem in stems(identifier))
+def _text_terms(identifier: str) -> list[int]:
+    return [term("text", stem) for stem in stems(identifier)]
+
+
+@lru_cache(maxsize=1 << 15)
+def _stem(word: str) -> str:
+    # A stemmer may not be shared between threads, and costs next to nothing.
+    return str(Stemmer("english", 0).stemWord(word))
