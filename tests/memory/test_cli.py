@@ -91,6 +91,7 @@ def hook(event, url):
     assert (result.returncode, result.stdout, result.stderr) == (0, b"", b"")
 
 
+@pytest.mark.outside
 def test_the_hook_and_config_reach_a_running_server(repo, run, server, monkeypatch):
     monkeypatch.setenv("LIVE_MEMORY_TOKEN", "t")
     event = json.dumps({"tool_name": "Edit", "cwd": str(repo / "shop"), "tool_input": {"file_path": "cart.py"}})

@@ -255,3 +255,15 @@ def test_the_cache_is_kept_warm_until_the_workspace_is_idle(folder, with_model, 
     memory._keep_warm(memory.workspace(str(folder)))
     assert [request["max_tokens"] for request in server.requests[1:]] == [1] * pings
     assert memory.stats(str(folder))["keepWarms"] == pings
+
+
+def test_a_file_observed_just_after_a_questions_walk_is_not_lost(folder, with_model, server, monkeypatch):
+    memory = with_model()
+    index = memory.workspace(str(folder)).index
+    early = index.refresh()
+    memory.notify(str(write(folder, {"new.py": "FRESH = 1"})), "edited", [], ["new.py"])
+    with monkeypatch.context() as patch:
+        patch.setattr(index, "refresh", lambda: early)
+        memory.ask("Why?", str(folder))
+    memory.ask("And?", str(folder))
+    assert "FRESH = 1" in sent(server)

@@ -30,6 +30,8 @@ class Memory:
 
     with Memory() as memory:
         print(memory.ask("Where are retries handled?", "/path/to/repository"))
+
+    A large workspace is indexed by several processes, so a script needs its `if __name__ == "__main__"`.
     """
 
     def __init__(self, **flags: Any) -> None:

@@ -126,7 +126,7 @@ class MemorySettings(ModelSettings):
         path = self.data / "config.json"
         try:
             saved = json.loads(read_text(path)) if path.exists() else {}
-            return {key: str(saved[key]) for key in MODEL_KEYS if saved.get(key)}
+            return {key: str(saved[key]).strip() for key in MODEL_KEYS if saved.get(key)}
         except (ValueError, AttributeError):
             raise InvalidInput(f"{path} does not hold a JSON object: correct it or delete it") from None
 

@@ -78,7 +78,7 @@ class Workspace:
 
     def context(self, settings: MemorySettings, view: View | None) -> dict[str, Any]:
         """How full the window is. Without a view, only the counts that need no file."""
-        entries, limit = self._window.entries(), self.recall.limit or settings.memory_max_context_tokens
+        entries, limit = self._window.entries(), self.recall.limit(settings)
         files = {path: digest for entry in entries for path, digest in entry.sources.items() if path != LISTING}
         used = stale = 0
         if view and entries:

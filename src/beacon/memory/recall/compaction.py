@@ -45,25 +45,24 @@ class Compaction:
         facts, files, exchanges = (
             [entry for entry in prefix.entries if entry.kind == kind] for kind in ("fact", "observation", "exchange")
         )
-        excess = sum(tokens(*prefix.turn(entry)) for entry in files + exchanges) + ledger_room - room
+        ledger_after = min(_size(prefix, facts) + MAX_SUMMARY_TOKENS, ledger_room)
+        excess = _size(prefix, files + exchanges) + ledger_after - room
         leaving = []
         for entry in files + exchanges[:-1]:
             if excess > 0:
                 leaving.append(entry)
-                excess -= tokens(*prefix.turn(entry))
+                excess -= _size(prefix, [entry])
         if not leaving:
             return prefix
         distill = time.time() - self._window.counters()["distilled_at"] >= settings.memory_distill_min_interval_s
-        # Answers cost more to come by than files, so they have the first claim on the summary.
-        batch = [entry for entry in leaving if entry.kind == "exchange"]
-        batch += [entry for entry in leaving if entry.kind == "observation" and distill]
+        batch = [entry for entry in leaving if distill or entry.kind == "exchange"]
         try:
             new = self._facts(prefix, facts, batch, ledger_room) if batch else []
         except ModelError as error:
             log.warning("No summary was made, so the oldest entries are only left out of this request: %s", error)
             return replace(prefix, entries=[entry for entry in prefix.entries if entry not in leaving])
         ledger = facts + new
-        while sum(tokens(*prefix.turn(fact)) + 1 for fact in ledger) > ledger_room:
+        while _size(prefix, ledger) > ledger_room:
             leaving.append(ledger.pop(0))
         self._window.change(add=[fact for fact in new if fact in ledger], remove=leaving)
         distilled = ["distilled_at"] if any(entry.kind == "observation" for entry in batch) else []
@@ -91,6 +90,10 @@ class Compaction:
         text = citations.without_quotes(text, evidence.files.values())
         as_of = min(entry.as_of for entry in behind)
         return Entry("fact", "", text, evidence.digests, frozenset(evidence.searches), as_of)
+
+
+def _size(prefix: Prefix, entries: list[Entry]) -> int:
+    return sum(tokens(*prefix.turn(entry)) + 1 for entry in entries)
 
 
 def _fair_shares(texts: list[str], room: int) -> list[str]:

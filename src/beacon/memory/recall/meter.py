@@ -1,5 +1,7 @@
 """Requests to the model, and what they cost."""
 
+import math
+import time
 import uuid
 from collections.abc import Sequence
 from functools import cached_property
@@ -10,6 +12,7 @@ from beacon.core.models.turns import Tool, Usage
 from beacon.memory.settings import MemorySettings
 
 UNKNOWN_PRICES = (1.0, 5.0)
+CONTEXT_KEPT_S = 60
 
 
 class MeteredModel:
@@ -21,6 +24,14 @@ class MeteredModel:
         self.metered = bool(settings.endpoint.key) or settings.memory_price_input is not None
         """A local server or a subscription charges nothing by the token."""
         self._settings = settings
+        self._context: int | None = None
+        self._context_at = -math.inf
+
+    def context(self, timeout_s: float) -> int | None:
+        """The tokens that the server gives the model, where it tells. A server can be restarted with another size."""
+        if time.monotonic() - self._context_at > CONTEXT_KEPT_S:
+            self._context, self._context_at = self.model.context(timeout_s), time.monotonic()
+        return self._context
 
     def chat(
         self,

@@ -1,6 +1,7 @@
 """A workspace's memory at work: checked and compacted before each question, and kept warm between them."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Iterable
@@ -20,6 +21,9 @@ from beacon.memory.recall.window import Entry, Window
 from beacon.memory.repo.tree import Source, Tree, View
 from beacon.memory.settings import MemorySettings
 
+SERVED_SHARE = 0.6
+"""Of a server's context, which must hold the reply too, and in which code has more tokens than we estimate."""
+
 log = logging.getLogger(__name__)
 
 
@@ -27,8 +31,7 @@ class Recall:
     """The model and the settings come with each call, since a reload replaces them and keeps the memory."""
 
     def __init__(self, tree: Tree, window: Window) -> None:
-        self.limit: int | None = None
-        """The context that the last question had."""
+        self._served_limit = math.inf
         self._tree = tree
         self._window = window
         self._compacting = threading.Lock()
@@ -40,11 +43,8 @@ class Recall:
         self, inquiry: Inquiry, question: Question, snapshot: Snapshot, model: MeteredModel, settings: MemorySettings
     ) -> None:
         """Have the model answer, and keep the answer."""
-        limit = settings.memory_max_context_tokens
-        if served := model.model.context(question.left_s + GRACE_S):
-            # A server counts the reply too, and code has more tokens than the estimate gives it.
-            limit = min(limit, served * 2 // 3 - min(question.max_tokens, served // 8))
-        self.limit = limit
+        self._served_limit = (model.context(question.left_s + GRACE_S) or math.inf) * SERVED_SHARE
+        limit = self.limit(settings)
 
         def summarise(instructions: str, material: str, cap: int) -> Turn:
             return inquiry.send(model.chat(instructions, cap, max(question.left_s, 1)), material)
@@ -64,9 +64,13 @@ class Recall:
         self._last = replace(prefix, entries=[*prefix.entries, entry]) if entry else prefix
         self._asked_at = self._sent_at = time.monotonic()
 
+    def limit(self, settings: MemorySettings) -> int:
+        """The most tokens that a request may hold."""
+        return int(min(settings.memory_max_context_tokens, self._served_limit))
+
     def prefix(self, view: View, freshness: Freshness, entries: list[Entry], settings: MemorySettings) -> Prefix:
         """The front of a request with these entries."""
-        outline = settings.memory_dirtree_fraction * (self.limit or settings.memory_max_context_tokens)
+        outline = settings.memory_dirtree_fraction * self.limit(settings)
         return Prefix(prompt.instructions(view, outline), entries, freshness.read)
 
     def observe(self, sources: Iterable[Source]) -> None:
@@ -108,8 +112,8 @@ class Recall:
         """Drop each entry that no longer holds, and say which files are the cause."""
         freshness, entries = Freshness(snapshot.view, snapshot.changed_at), self._window.entries()
         stale = [entry for entry in entries if not freshness.holds(entry)]
-        if stale:
-            self._window.change(remove=stale)
+        # One that is newer than our walk may rest on a file that we have not seen, so the next question judges it.
+        self._window.change(remove=[entry for entry in stale if entry.as_of < snapshot.view.taken_at])
         edited, self._edited = self._edited, set()
         changed = edited.union(*(freshness.changed(entry.sources) for entry in stale)) - {LISTING}
         return self.prefix(snapshot.view, freshness, [e for e in entries if e not in stale], settings), changed

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import stat
+import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -73,9 +74,10 @@ def read_source(root: Path, path: str) -> Source:
 class View:
     """The files of a workspace as one walk found them, by their paths from the root."""
 
-    def __init__(self, root: Path, stamps: Mapping[str, Stamp]) -> None:
+    def __init__(self, root: Path, stamps: Mapping[str, Stamp], taken_at: int) -> None:
         self.root = root
         self.stamps = stamps
+        self.taken_at = taken_at
 
     def locate(self, given: str) -> str:
         """The path from the root of a name that someone else chose. The root itself is the empty path."""
@@ -121,7 +123,7 @@ class Tree:
     def walk(self) -> View:
         """Look at every file."""
         stamps: dict[str, Stamp] = {}
-        pending = [("", self._outer_rules())]
+        started, pending = time.time_ns(), [("", self._outer_rules())]
         while pending:
             folder, rules = pending.pop()
             entries = self._entries(folder)
@@ -137,7 +139,7 @@ class Tree:
                     stamps[path] = stamp
             if len(stamps) > MAX_FILES:
                 raise TooLarge(f"{self.root} holds over {MAX_FILES:,} files: choose a project's folder, or ignore more")
-        return View(self.root, stamps)
+        return View(self.root, stamps, started)
 
     def shows(self, path: str) -> bool:
         """Whether a file of this name would be shown. This judges the files of history, which no walk finds."""
