@@ -53,6 +53,7 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
     "verify": ("field.cli.upkeep:verify", "Check the log and rebuild everything from it."),
     "eval": ("field.cli.evaluation:evaluate", "Score the reading of labelled messages and scenarios."),
     "arena": ("arena.cli:arena", "Model what drives a person, by debate."),
+    "memory": ("memory.cli:memory", "Answer a coding agent's questions about a repository, over MCP."),
 }
 
 
