@@ -5,11 +5,11 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Protocol
 
-from beacon.arena.extras import require
 from beacon.arena.history import Epoch, TrainConfig
 from beacon.arena.validation import ValidationResult
 from beacon.core.console import note
 from beacon.core.errors import StorageError
+from beacon.core.extras import require
 from beacon.core.files import write_private
 
 

@@ -27,13 +27,6 @@ class ArenaSettings(ModelSettings):
     """Where profiles are kept: JSON files under `arena` in the home folder, or Google's Firestore."""
     arena_firestore_project: str | None = None
     """The Google Cloud project for `firestore`. Default: that of Google's default credentials."""
-    models_dir: Path | None = None
-    """Where the models that run on this machine are kept. Default: `models` in the home folder."""
-
-    @property
-    def models(self) -> Path:
-        """Where the embedding and entailment models are."""
-        return (self.models_dir or self.home / "models").expanduser()
 
     @property
     def folder(self) -> Path:

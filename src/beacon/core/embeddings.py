@@ -1,13 +1,11 @@
 """Sentences as vectors, by a quantised MiniLM on ONNX Runtime."""
 
-import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from beacon.core import hub
-from beacon.core.errors import StorageError
+from beacon.core import hub, inference
 
 if TYPE_CHECKING:
     import numpy as np
@@ -39,22 +37,8 @@ class Embedder:
     """The model, loaded. Several threads may use it at once, and each call takes one core."""
 
     def __init__(self, models: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        folder = hub.folder_for(models, MODEL)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        try:
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
-        except Exception as error:  # Both libraries raise Exception itself or direct heirs of it.
-            raise StorageError(
-                f"the embedding model in {folder} cannot be loaded: run `beacon models pull --force`"
-            ) from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        folder, remedy = hub.folder_for(models, MODEL), "run `beacon models pull --force`"
+        self._tokenizer, self._session = inference.text_model(folder, MAX_TOKENS, remedy)
 
     def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
         """A row of length 1 for each text, so that the product of two rows is their similarity."""

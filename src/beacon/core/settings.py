@@ -4,17 +4,25 @@ import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import platformdirs
 import tomli_w
-from pydantic import Field, ValidationError
-from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from beacon.core.errors import InvalidInput, describe
 from beacon.core.files import read_text, write_private
 
 FILE_NAME = "beacon.toml"
+
+
+def _split(value: object) -> object:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split)]
+"""A list that a variable gives with commas between its items."""
 
 
 class AppSettings(BaseSettings):
@@ -31,6 +39,13 @@ class AppSettings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("beacon", appauthor=False))
     """The folder for all state. Default: the platform's user data folder."""
+    models_dir: Path | None = None
+    """Where the speech, embedding and entailment models are kept. Default: `models` in the home folder."""
+
+    @property
+    def models(self) -> Path:
+        """The folder of local models, which all apps share."""
+        return (self.models_dir or self.home / "models").expanduser()
 
     @classmethod
     def load(cls, **flags: Any) -> Self:

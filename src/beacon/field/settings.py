@@ -2,24 +2,17 @@
 
 import socket
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, field_validator
-from pydantic_settings import NoDecode
+from pydantic import Field, HttpUrl, SecretStr, field_validator
 
 from beacon.core.models.settings import ModelSettings
+from beacon.core.settings import CommaList
 from beacon.field.grids import parse_grid
 
 Lettering = Literal["us", "nato"]
 Engine = Literal["builtin", "model", "auto"]
-
-
-def _split(value: object) -> object:
-    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
-
-
-CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split)]
 
 
 class Settings(ModelSettings):
@@ -45,8 +38,6 @@ class Settings(ModelSettings):
     """What a bare letter on a 9-line means: `us`, or `nato` (line 3: A urgent, B priority, C routine)."""
     vocabulary: Path | None = None
     """A TOML file of the unit's own call signs and items. Default: `vocabulary.toml` in the home folder, if there."""
-    models_dir: Path | None = None
-    """Where `beacon models pull` puts the speech and embedding models. Default: `models` in the home folder."""
     voice_backend: Literal["local", "server"] = "local"
     """What turns speech into text: Whisper in this process, or a server's OpenAI-style audio route."""
     voice_model: str | None = None
@@ -123,11 +114,6 @@ class Settings(ModelSettings):
     def database(self) -> Path:
         """Where the database is."""
         return (self.db_path or self.home / "field.db").expanduser()
-
-    @property
-    def models(self) -> Path:
-        """Where the speech and embedding models are."""
-        return (self.models_dir or self.home / "models").expanduser()
 
     @property
     def zone(self) -> ZoneInfo:

@@ -1,7 +1,6 @@
 """`beacon memory`. Each command imports what it needs, so that `--help` is quick and needs no extra."""
 
 from enum import StrEnum
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,6 +8,7 @@ import typer
 
 from beacon.core.console import JsonFlag, note, progress, say, say_json, say_table
 from beacon.core.errors import BeaconError, Conflict, InvalidInput
+from beacon.core.extras import require
 from beacon.core.text import counted
 
 if TYPE_CHECKING:
@@ -183,8 +183,7 @@ def systemd(
 
 
 def _open(**flags: Any) -> "Memory":
-    if not all(map(find_spec, EXTRA)):
-        raise InvalidInput("`beacon memory` needs the memory extra: run `pip install '.[memory]'` in the checkout")
+    require("memory", "`beacon memory`", *EXTRA)
     from beacon.memory.memory import Memory
 
     return Memory(**flags)

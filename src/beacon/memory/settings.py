@@ -19,8 +19,6 @@ MODEL_KEYS = ("provider", "base_url", "model", "api_key")
 class MemorySettings(ModelSettings):
     """Each `BEACON_MEMORY_X` may also be given as `LIVE_MEMORY_X`, which wins."""
 
-    models_dir: Path | None = None
-    """Where the embedding model is kept. Default: `models` in the home folder."""
     memory_data_dir: Path | None = None
     """Where indexes and memories are kept. Default: `memory` in the home folder. `CLAUDE_PLUGIN_DATA` wins."""
     memory_host: str = "127.0.0.1"
@@ -110,11 +108,6 @@ class MemorySettings(ModelSettings):
     def data(self) -> Path:
         """The folder of indexes and memories."""
         return (self.memory_data_dir or self.home / "memory").expanduser()
-
-    @property
-    def models(self) -> Path:
-        """The folder of local models, which all of Beacon shares."""
-        return (self.models_dir or self.home / "models").expanduser()
 
     @property
     def keep_warm_interval_s(self) -> float:

@@ -11,7 +11,6 @@ import pytest
 from beacon.cli import main
 from beacon.core import hub
 from beacon.field.settings import Settings
-from beacon.field.voice import transcriber
 from beacon.field.voice.audio import as_wav
 from beacon.field.voice.backends import LOCAL_MODEL, PROMPT, SpeechError
 from beacon.field.voice.transcriber import Transcriber
@@ -146,7 +145,7 @@ def test_a_damaged_model_says_how_to_mend_it(home):
 
 
 def test_without_the_extra_it_says_how_to_install_it(client, monkeypatch):
-    monkeypatch.setattr(transcriber, "find_spec", lambda package: None)
+    monkeypatch.setattr("beacon.core.extras.find_spec", lambda package: None)
     assert "[voice]" in client.get("/voice/status").json()["detail"]
     assert "[voice]" in post(client, SPOKEN.read_bytes()).json()["detail"]
 

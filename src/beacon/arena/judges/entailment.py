@@ -1,15 +1,13 @@
 """Whether one sentence follows from another, by an 8-bit DeBERTa on ONNX Runtime."""
 
 import math
-import os
 import shutil
 from pathlib import Path
 
 import numpy as np
 
-from beacon.arena.extras import require
-from beacon.core import hub
-from beacon.core.errors import StorageError
+from beacon.core import hub, inference
+from beacon.core.extras import require
 
 MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 DOWNLOAD_MB = 380
@@ -41,20 +39,8 @@ class Entailment:
     """The model, loaded. Several threads may use it at once, and each call takes one core."""
 
     def __init__(self, models: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        folder = hub.folder_for(models, MODEL)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        try:
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
-        except Exception as error:  # Both libraries raise Exception itself or direct heirs of it.
-            raise StorageError(f"the entailment model cannot be loaded: delete {folder} and try again") from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        folder, remedy = hub.folder_for(models, MODEL), "delete that folder and try again"
+        self._tokenizer, self._session = inference.text_model(folder, MAX_TOKENS, remedy)
 
     def margin(self, statement: str, claim: str) -> float:
         """The log odds that the statement entails the claim rather than contradicts it."""

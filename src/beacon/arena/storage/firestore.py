@@ -5,10 +5,10 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING, Any, Self
 
-from beacon.arena.extras import require
 from beacon.arena.observations import new_id
 from beacon.arena.storage.adapter import StorageAdapter, Write
 from beacon.core.errors import Conflict, StorageError
+from beacon.core.extras import require
 
 if TYPE_CHECKING:
     from google.cloud.firestore import AsyncClient, AsyncDocumentReference

@@ -13,7 +13,7 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings as RequestSettings
 from pydantic_ai.tools import ToolDefinition
 
-from beacon.core.errors import InvalidInput
+from beacon.core.extras import require
 from beacon.core.models.dialects import extra_body
 from beacon.core.models.servers import HOW_TO_WIDEN, Kind, http_client, unreachable
 from beacon.core.models.settings import OPENAI_URL, ModelSettings
@@ -201,13 +201,12 @@ class Wire:
         return OpenAIChatModel(self._endpoint.model, provider=provider)
 
     def _tracer(self, url: str) -> InstrumentationSettings:
-        try:
-            from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
-            from opentelemetry.sdk.resources import Resource
-            from opentelemetry.sdk.trace import TracerProvider
-            from opentelemetry.sdk.trace.export import BatchSpanProcessor
-        except ImportError:
-            raise InvalidInput("BEACON_OTEL_ENDPOINT needs the otel extra: install Beacon as '.[otel]'") from None
+        require("otel", "BEACON_OTEL_ENDPOINT", "opentelemetry.exporter.otlp.proto.http", "opentelemetry.sdk")
+        from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+        from opentelemetry.sdk.resources import Resource
+        from opentelemetry.sdk.trace import TracerProvider
+        from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
         provider = TracerProvider(resource=Resource.create({"service.name": "beacon"}))
         exporter = OTLPSpanExporter(f"{url.removesuffix('/v1/traces')}/v1/traces", timeout=CONNECT_TIMEOUT_S)
         provider.add_span_processor(BatchSpanProcessor(exporter))

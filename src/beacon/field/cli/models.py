@@ -12,7 +12,7 @@ from beacon.core.errors import InvalidInput
 from beacon.field.log.records import View
 from beacon.field.settings import Settings
 from beacon.field.voice import backends
-from beacon.field.voice.transcriber import NO_EXTRA, has_extra
+from beacon.field.voice.transcriber import lacking_extra
 
 models = typer.Typer(help="The speech and embedding models that run on this machine.", no_args_is_help=True)
 
@@ -45,8 +45,8 @@ def pull(
     """Fetch the models and prepare them for use with no network. BEACON_VOICE_MODEL names the speech model."""
     if source and not only:
         raise InvalidInput("say which model the folder holds: beacon models pull speech|embeddings --from FOLDER")
-    if only is Purpose.SPEECH and not has_extra():
-        raise backends.SpeechError(NO_EXTRA)
+    if only is Purpose.SPEECH and (remedy := lacking_extra()):
+        raise backends.SpeechError(remedy)
     settings = Settings.load()
     purposes = [only] if only else _useful(settings)
     for purpose in purposes:
@@ -71,8 +71,8 @@ def list_models(as_json: JsonFlag = False) -> None:
 def _useful(settings: Settings) -> list[Purpose]:
     if settings.voice_backend == "server":
         note("No speech model is fetched: BEACON_VOICE_BACKEND is server.")
-    elif not has_extra():
-        note(f"No speech model is fetched: {NO_EXTRA}.")
+    elif remedy := lacking_extra():
+        note(f"No speech model is fetched: {remedy}.")
     else:
         return list(Purpose)
     return [Purpose.EMBEDDINGS]

@@ -1,10 +1,10 @@
 """Runs the learned model, and turns its scores for tokens into mentions."""
 
-import os
 from pathlib import Path
 
 import numpy as np
 
+from beacon.core import inference
 from beacon.field.reader.certainties import Scores, overrule
 from beacon.field.reader.features import Encoder
 from beacon.field.reader.labels import LINES, ROLES, TOPICS
@@ -13,9 +13,6 @@ from beacon.field.reader.numerals import SCALES
 from beacon.field.reader.tokens import Tokens, word_at
 from beacon.field.reader.vocabulary import CLASSES, Vocabulary
 from beacon.field.reader.words import LETTER_NAMES, ONES, TENS
-
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-import onnxruntime
 
 _Span = tuple[int, int, int]
 """Start, end and role."""
@@ -30,11 +27,7 @@ class Tagger:
     """The model in one file, on two threads."""
 
     def __init__(self, path: Path, vocabulary: Vocabulary) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.inter_op_num_threads = min(os.cpu_count() or 1, 2), 1
-        # The second thread waits busily only while a message is being read.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._session = inference.session(path, threads=2)
         lists = self._session.get_modelmeta().custom_metadata_map
         self.encoder = Encoder(lists["pieces"].split("\n"), lists["words"].split("\n"), vocabulary)
 

@@ -2,9 +2,9 @@
 
 import re
 import time
-from importlib.util import find_spec
 from typing import Literal
 
+from beacon.core.extras import lacking
 from beacon.core.models.settings import LEMONADE_URL
 from beacon.field.log.records import View
 from beacon.field.settings import Settings
@@ -18,7 +18,6 @@ from beacon.field.voice.backends import (
     SpeechServer,
 )
 
-NO_EXTRA = "voice is not installed: in Beacon's checkout, run `pip install '.[voice]'`"
 ECHO_WORDS = 20
 """A real message can open as the prompt does, but does not go on to share its grid."""
 
@@ -51,9 +50,9 @@ class Transcript(View):
     warnings: list[str]
 
 
-def has_extra() -> bool:
-    """Whether the packages of the `voice` extra are there."""
-    return all(find_spec(package) for package in ("faster_whisper", "safetensors"))
+def lacking_extra() -> str | None:
+    """How to install the `voice` extra, if it is not there."""
+    return lacking("voice", "voice", "faster_whisper", "safetensors")
 
 
 class Transcriber:
@@ -65,13 +64,13 @@ class Transcriber:
 
     def status(self) -> VoiceStatus:
         """Whether `transcribe` can work."""
-        fault = self._backend.fault() if has_extra() else NO_EXTRA
+        fault = lacking_extra() or self._backend.fault()
         return VoiceStatus(ready=fault is None, backend=self._kind, model=self._backend.model, detail=fault)
 
     def transcribe(self, data: bytes, name: str = "the recording") -> Transcript:
         """Transcribe a file in any usual format."""
-        if not has_extra():
-            raise SpeechError(NO_EXTRA)
+        if remedy := lacking_extra():
+            raise SpeechError(remedy)
         from beacon.field.voice import audio
 
         started = time.perf_counter()

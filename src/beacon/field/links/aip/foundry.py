@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from beacon.core.errors import InvalidInput
+from beacon.core.extras import require
 from beacon.field.forms.base import phrase
 from beacon.field.links.link import Outage, Refused
 from beacon.field.settings import Settings
@@ -73,10 +74,9 @@ class Foundry:
 
     @cached_property
     def _api(self) -> Any:
-        try:
-            import foundry_sdk
-        except ImportError:
-            raise InvalidInput("Foundry needs its SDK: run `pip install '.[aip]'` in the checkout") from None
+        require("aip", "Foundry", "foundry_sdk")
+        import foundry_sdk
+
         # It warns at length of each error that a proxy gives, which the link reports in a line.
         warnings.filterwarnings("ignore", module="foundry_sdk")
         settings = self._settings
