@@ -1,0 +1,109 @@
+"""What a message wants."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal, cast
+
+from beacon.air.language.gazetteer import Gazetteer
+from beacon.air.language.mentions import SMALL_WORDS, SOCIAL, Mention, find_place
+from beacon.air.language.spelling import fold
+from beacon.air.language.vocabulary import Vocabulary
+from beacon.air.outlook import Part, When
+
+Wish = Literal["city", "casual", "settings"]
+Mood = Literal["crisis", "urgent", "peace", "ill", "low"]
+
+
+@dataclass(frozen=True)
+class Intent:
+    """A wish for `city` with no `place` is about the user's own."""
+
+    wish: Wish = "casual"
+    place: str | None = None
+    when: When | None = None
+    mood: Mood | None = None
+    sensitive: bool = False
+    """Whether the message speaks of someone whom bad air harms sooner."""
+    remark: str = "unclear"
+    """The kind of small talk."""
+    doubtful: bool = False
+    """Whether this is a guess, which a model may better."""
+
+
+class Rules:
+    """Reads a masked message."""
+
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer = gazetteer
+        self._words = Vocabulary()
+
+    def read(self, message: str) -> Intent:
+        """Never fails: what it cannot place is doubtful small talk."""
+        words, text = self._words, re.sub(r"([a-z])\1{2,}", r"\1", fold(message))
+        literal = words.without(text, "idioms")
+        mention = find_place(message, self._gazetteer, words, words.has(literal, "topic", "outdoors"))
+        if mention:  # So that Hot Springs is no word about the weather.
+            text, literal = mention.rest, words.without(mention.rest, "idioms")
+        mood = words.first(words.without(text, "not_moods"), "crisis", "urgent", "peace", "ill", "low")
+        intent = Intent(
+            when=self._when(text),
+            mood=cast("Mood | None", mood),
+            sensitive=words.has(text, "sensitive"),
+            remark=words.first(text, *SOCIAL) or "unclear",
+        )
+        asks = "?" in message or words.has(literal, "asking", "may_i")
+        if mood == "crisis":
+            return intent
+        if self._is_about_settings(text, bool(mention) and words.has(literal, "topic", "outdoors")):
+            return replace(intent, wish="settings")
+        if mention:
+            return self._with_place(intent, mention, literal, asks)
+        return self._without_place(intent, literal, asks)
+
+    def could_name_a_place(self, name: str, message: str) -> bool:
+        """Whether a model's "city" is in the message, and is more than its small talk."""
+        folded = fold(name.partition(",")[0])
+        return folded in fold(message) and bool(self._words.without(folded, *SMALL_WORDS, "topic", "outdoors"))
+
+    def _is_about_settings(self, text: str, asks_of_a_place: bool) -> bool:
+        has = self._words.has
+        if has(text, "settings"):
+            return True
+        if asks_of_a_place:
+            return has(text, "change") and bool(re.search(r"\b(?:default|interval|my city|alerts? (?:when|if))", text))
+        if has(text, "speak") and has(text, "manner"):
+            return True
+        if has(text, "manner") and not self._words.without(text, "manner", *SMALL_WORDS):
+            return has(text, "changeable")
+        return has(text, "change") and has(text, "changeable") and not has(text, "elsewhere_things")
+
+    def _with_place(self, intent: Intent, mention: Mention, text: str, asks: bool) -> Intent:
+        words, city = self._words, replace(intent, wish="city", place=mention.name)
+        other_subject = words.has(text, "elsewhere", "elsewhere_things")
+        if words.has(text, "topic") or not words.without(text, *SMALL_WORDS):
+            return city
+        if words.has(text, "outdoors") and (words.has(text, "may_i") or not other_subject):
+            return city
+        if intent.mood and not asks:
+            return intent
+        likely = not other_subject and (asks or intent.when is not None or words.has(text, "other_times"))
+        return replace(city if likely else intent, doubtful=True)
+
+    def _without_place(self, intent: Intent, text: str, asks: bool) -> Intent:
+        words, home = self._words, replace(intent, wish="city")
+        unread = bool(words.without(text, *SMALL_WORDS, "topic", "outdoors", "may_i", "sensitive"))
+        if words.has(text, "topic"):
+            if words.has(text, "explain") or re.fullmatch(r"what(?:s| is) (?:aqi|pm ?2 5|pm ?10|ozone)", text):
+                return replace(intent, remark="explain")
+            if asks or not (unread or intent.mood or intent.remark != "unclear"):
+                return replace(home, doubtful=unread)
+        elif words.has(text, "outdoors") and not words.has(text, "elsewhere", "elsewhere_things"):
+            if words.has(text, "may_i") or (asks and not unread):
+                return replace(home, doubtful=unread)
+        return replace(intent, doubtful=unread and not intent.mood and intent.remark == "unclear")
+
+    def _when(self, text: str) -> When | None:
+        text = self._words.without(text, "greeting", "goodbye")
+        part = self._words.first(text, "morning", "afternoon", "evening", "night")
+        days_ahead = int(self._words.has(text, "tomorrow"))
+        return When(cast(Part, part or "day"), days_ahead) if part or days_ahead else None

@@ -1,0 +1,43 @@
+"""The lists of `vocabulary.toml`, ready to match folded text."""
+
+import re
+import tomllib
+
+from beacon.air.language.gazetteer import DATA
+
+
+class Vocabulary:
+    """Each list is called by its key in the file."""
+
+    def __init__(self) -> None:
+        lists = {key: text.split() for key, text in tomllib.loads((DATA / "vocabulary.toml").read_text("utf-8")).items()}
+        self._lists = {key: _pattern(*entries) for key, entries in lists.items()}
+        words = [entry for entries in lists.values() for entry in entries if "_" not in entry]
+        self._listed = frozenset(words)
+        self._families = _pattern(*(word for word in words if "*" in word))
+
+    def has(self, text: str, *keys: str) -> bool:
+        """Whether the text holds an entry of one of these lists."""
+        return any(self._lists[key].search(text) for key in keys)
+
+    def first(self, text: str, *keys: str) -> str | None:
+        """The first of these lists that the text holds an entry of."""
+        return next((key for key in keys if self.has(text, key)), None)
+
+    def without(self, text: str, *keys: str) -> str:
+        """The text, less the entries of these lists."""
+        found = [match.span() for key in keys for match in self._lists[key].finditer(text)]
+        return " ".join(w[0] for w in re.finditer(r"\S+", text) if not any(a <= w.start() < b for a, b in found))
+
+    def lists(self, word: str) -> bool:
+        """Whether a list has this very word."""
+        return word in self._listed
+
+    def knows(self, word: str) -> bool:
+        """Whether a list has this word, or a beginning or ending that it shares."""
+        return word in self._listed or bool(self._families.match(word))
+
+
+def _pattern(*entries: str) -> re.Pattern[str]:
+    longest_first = sorted(entries, key=len, reverse=True)
+    return re.compile(rf"(?<!\S)(?:{'|'.join(longest_first).replace('_', ' ').replace('*', '[^ ]*')})(?!\S)")
