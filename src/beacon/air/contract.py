@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from beacon.air.scales import Level, Pollutant, UsLevel
 
@@ -24,6 +24,13 @@ class Shape(BaseModel):
 
 class RunRequest(Shape):
     city: str = Field(min_length=1, max_length=MAX_CITY)
+
+    @field_validator("city")
+    @classmethod
+    def _not_blank(cls, city: str) -> str:
+        if not city.strip():
+            raise ValueError("is blank: name a town")
+        return city.strip()
 
 
 class ChatRequest(Shape):
@@ -133,6 +140,7 @@ class Span(Shape):
     end: datetime
     european_aqi: float | None
     temp_c: float | None
+    feels_like_c: float | None
     rain_pct: float | None
 
 

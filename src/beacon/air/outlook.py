@@ -51,6 +51,7 @@ def span(hours: Sequence[Hour]) -> Span:
         end=hours[-1].time + HOUR,
         european_aqi=_highest(hour.european_aqi for hour in hours),
         temp_c=_highest(hour.temp_c for hour in hours),
+        feels_like_c=_highest(hour.feels_like_c for hour in hours),
         rain_pct=_highest(hour.rain_pct for hour in hours),
     )
 

@@ -15,7 +15,7 @@ from beacon.air.preferences import DEFAULT_MODEL, ModelChoice, Saved
 from beacon.air.settings import Settings
 from beacon.core.errors import InvalidInput
 from beacon.core.models.model import Model
-from beacon.core.models.settings import ModelSettings
+from beacon.core.models.settings import ANTHROPIC_URL, OPENAI_URL, ModelSettings
 from beacon.core.models.turns import ModelError
 
 PROBE_TIMEOUT_S, PROBE_AGAIN_S = 1.0, 60.0
@@ -23,17 +23,17 @@ PROBE_TIMEOUT_S, PROBE_AGAIN_S = 1.0, 60.0
 
 class _Service(NamedTuple):
     model: str
-    key_variable: str = ""
     url: str = ""
-    """Where it is not one that core knows."""
+    key_variable: str = ""
+    url_variable: str = ""
 
 
 _SERVICES: Mapping[str, _Service] = {
-    "groq": _Service(DEFAULT_MODEL, "GROQ_API_KEY", "https://api.groq.com/openai/v1"),
-    "gemini": _Service("gemini-2.5-flash", "GEMINI_API_KEY", "https://generativelanguage.googleapis.com/v1beta/openai"),
-    "openai": _Service("gpt-4o-mini", "OPENAI_API_KEY"),
-    "claude": _Service("claude-haiku-4-5", "ANTHROPIC_API_KEY"),
-    "ollama": _Service("llama3.2"),
+    "groq": _Service(DEFAULT_MODEL, "https://api.groq.com/openai/v1", "GROQ_API_KEY"),
+    "gemini": _Service("gemini-2.5-flash", "https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY"),
+    "openai": _Service("gpt-4o-mini", OPENAI_URL, "OPENAI_API_KEY", "OPENAI_BASE_URL"),
+    "claude": _Service("claude-haiku-4-5", ANTHROPIC_URL, "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
+    "ollama": _Service("llama3.2", url_variable="OLLAMA_BASE_URL"),
 }
 _OTHER_NAMES = {"anthropic": "claude", "google": "gemini", "ollama_chat": "ollama"}
 _FAULTS: Mapping[Fault, str] = {
@@ -89,7 +89,9 @@ class Providers:
         """The model that the settings page names."""
         provider = _OTHER_NAMES.get(choice.provider.lower(), choice.provider.lower())
         if provider not in _SERVICES and not choice.base_url:
-            raise InvalidInput(f"no provider is called {choice.provider!r}: choose {', '.join(_SERVICES)} or give a URL")
+            raise InvalidInput(
+                f"no provider is called {choice.provider!r}: choose {', '.join(_SERVICES)} or give a URL"
+            )
         # The contract fills an omitted model with Groq's, whichever provider is named.
         left_out = choice.model == DEFAULT_MODEL and provider in _SERVICES
         model = "" if left_out else choice.model.removeprefix(f"{provider}/")
@@ -113,22 +115,21 @@ class Providers:
 
     def _choice(self, provider: str, model: str, url: str, key: str, source: str) -> Choice:
         service = _SERVICES.get(provider, _Service("default"))
-        if provider == "ollama":
-            url = url or os.environ.get("OLLAMA_BASE_URL") or str(self._settings.air_ollama_url)
-            model = model or os.environ.get("OLLAMA_MODEL", "")
-        if not (key or url):
+        if service.key_variable and not (key or url):
             raise InvalidInput(f"{provider} needs a key: give one in the settings, or set {service.key_variable}")
+        if provider == "ollama":
+            model = model or os.environ.get("OLLAMA_MODEL", "")
         # Each is given, even if empty, so that no BEACON_* variable sends its key to another service.
         settings = ModelSettings.load(
             home=self._settings.home,
             provider="anthropic" if provider == "claude" else "openai",
-            use_openai=provider == "openai" and not url,
+            use_openai=False,
             use_claude=False,
             model=model or service.model,
-            base_url=url or service.url or None,
+            base_url=url or os.environ.get(service.url_variable) or service.url or str(self._settings.air_ollama_url),
             api_key=key,
         )
-        return Choice(provider, source, settings if url or service.url else settings.model_copy(update={"base_url": None}))
+        return Choice(provider, source, settings)
 
     def _ollama_answers(self) -> bool:
         if self._probe is None or self._clock() - self._probe[0] > PROBE_AGAIN_S:

@@ -9,7 +9,7 @@ UsLevel = Literal["good", "moderate", "unhealthy_for_sensitive_groups", "unhealt
 Pollutant = Literal["pm2_5", "pm10", "no2", "o3", "so2"]
 
 BAND = 20
-MODERATE, POOR, UNHEALTHY, HAZARDOUS = 40, 60, 100, 150
+FAIR, MODERATE, POOR, VERY_POOR, UNHEALTHY, HAZARDOUS = 20, 40, 60, 80, 100, 150
 
 # The hourly µg/m³ at which the European index is 0, 20, ... 100, by the EEA's bands of 2024.
 _EDGES: Mapping[Pollutant, tuple[int, ...]] = {
@@ -24,7 +24,7 @@ _EDGES: Mapping[Pollutant, tuple[int, ...]] = {
 def level(index: float | None) -> Level:
     """The band of a European index."""
     levels: tuple[Level, ...] = get_args(Level)
-    return "unknown" if index is None else levels[bisect_right((20, 40, 60, 80, 100), index)]
+    return "unknown" if index is None else levels[bisect_right((FAIR, MODERATE, POOR, VERY_POOR, UNHEALTHY), index)]
 
 
 def us_level(index: float | None) -> UsLevel | None:

@@ -11,6 +11,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from beacon.core.errors import BeaconError, describe
@@ -36,8 +37,10 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def new_app(*, hosts: Collection[str] = (), **options: Any) -> FastAPI:
-    """A guarded application. It answers to loopback names and to `hosts`."""
+def new_app(
+    *, hosts: Collection[str] = (), origins: Collection[str] = (), malformed_status: int = 422, **options: Any
+) -> FastAPI:
+    """A guarded application. It answers to loopback names and to `hosts`, for its own pages and those of `origins`."""
     app = FastAPI(
         # The stock documentation pages load their scripts from other hosts.
         docs_url=None,
@@ -47,7 +50,9 @@ def new_app(*, hosts: Collection[str] = (), **options: Any) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         **options,
     )
-    app.add_middleware(_Guard, hosts=hosts)
+    app.add_middleware(_Guard, hosts=hosts, origins=origins)
+    if origins:
+        app.add_middleware(CORSMiddleware, allow_origins=list(origins), allow_methods=["GET", "POST"])
 
     @app.exception_handler(BeaconError)
     async def refused(request: Request, error: BeaconError) -> JSONResponse:
@@ -55,12 +60,12 @@ def new_app(*, hosts: Collection[str] = (), **options: Any) -> FastAPI:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
-        return problem(422, describe(error.errors()))
+        return problem(malformed_status, describe(error.errors()))
 
     @app.exception_handler(HTTPException)
     async def unroutable(request: Request, error: HTTPException) -> JSONResponse:
         # FastAPI answers 400 to a body that it cannot even decode, which is one more malformed request.
-        response = problem(422 if error.status_code == 400 else error.status_code, error.detail)
+        response = problem(malformed_status if error.status_code == 400 else error.status_code, error.detail)
         response.headers.update(error.headers or {})
         return response
 
@@ -79,8 +84,9 @@ def problem(status: int, detail: str) -> JSONResponse:
 class _Guard:
     """Keeps a foreign web page from acting through the operator's browser, and a huge body from filling memory."""
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, hosts: Collection[str], origins: Collection[str]) -> None:
         self._app = app
+        self._origins = origins
         self._hosts = {host.lower() for host in hosts}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -113,6 +119,8 @@ class _Guard:
             name = ""
         if "@" in host or not (is_loopback(name) or name in self._hosts):
             return f"this server does not answer to the name {host!r}"
+        if origin in self._origins:
+            return None
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             return f"requests from pages of {origin!r} are refused"
         if method not in _SAFE_METHODS and headers.get("sec-fetch-site") in ("cross-site", "same-site"):

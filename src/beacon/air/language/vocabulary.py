@@ -10,7 +10,9 @@ class Vocabulary:
     """Each list is called by its key in the file."""
 
     def __init__(self) -> None:
-        lists = {key: text.split() for key, text in tomllib.loads((DATA / "vocabulary.toml").read_text("utf-8")).items()}
+        lists = {
+            key: text.split() for key, text in tomllib.loads((DATA / "vocabulary.toml").read_text("utf-8")).items()
+        }
         self._lists = {key: _pattern(*entries) for key, entries in lists.items()}
         words = [entry for entries in lists.values() for entry in entries if "_" not in entry]
         self._listed = frozenset(words)

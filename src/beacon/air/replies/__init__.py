@@ -1,0 +1,1 @@
+"""Putting facts into words: by template, or by a model whose words are checked."""
