@@ -47,7 +47,7 @@ REGIONS |= {"turkiye": "TR", "tamilnadu": "tamil nadu", "தமிழ்நா�
 REGIONS |= {"ஜெர்மனி": "DE", "இலங்கை": "LK", "அமெரிக்கா": "US", "இங்கிலாந்து": "GB", "பிரான்ஸ்": "FR"}
 STATES = """andhra pradesh, assam, bihar, chhattisgarh, gujarat, haryana, himachal pradesh, jharkhand, karnataka,
 kerala, madhya pradesh, maharashtra, odisha, punjab, rajasthan, tamil nadu, telangana, uttar pradesh, uttarakhand,
-west bengal, ontario, quebec, british columbia, alberta, new south wales, queensland, bavaria"""
+west bengal, ontario, quebec, british columbia, alberta, new south wales, queensland, victoria, bavaria"""
 
 
 def other_names(town: dict) -> set[str]:

@@ -26,7 +26,7 @@ PLACES = [
     ("Africa", 7.1881, 21.09375, "CONT", None, None, None, None),
     ("Farhaven", 1.5, 2.5, "PPL", None, None, None, None),  # Fictional, and with every empty field left out.
 ]
-NOW = datetime(2026, 3, 9, 14, 15)
+NOW = datetime.fromisoformat("2026-03-09T14:15")
 VARIABLES = {
     "forecast": {
         "temperature_2m": 31.2,

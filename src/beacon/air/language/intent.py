@@ -97,9 +97,9 @@ class Rules:
                 return replace(intent, remark="explain")
             if asks or not (unread or intent.mood or intent.remark != "unclear"):
                 return replace(home, doubtful=unread)
-        elif words.has(text, "outdoors") and not words.has(text, "elsewhere", "elsewhere_things"):
-            if words.has(text, "may_i") or (asks and not unread):
-                return replace(home, doubtful=unread)
+        going_out = words.has(text, "outdoors") and not words.has(text, "elsewhere", "elsewhere_things")
+        if going_out and (words.has(text, "may_i") or (asks and not unread)):
+            return replace(home, doubtful=unread)
         return replace(intent, doubtful=unread and not intent.mood and intent.remark == "unclear")
 
     def _when(self, text: str) -> When | None:

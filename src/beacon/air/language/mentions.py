@@ -64,7 +64,8 @@ def find_place(message: str, gazetteer: Gazetteer, vocabulary: Vocabulary, on_to
 
 
 def _words(message: str) -> list[_Word]:
-    text, words, end = unaccented(message), [], 0
+    text, end = unaccented(message), 0
+    words: list[_Word] = []
     capitals_tell = any(word.islower() for word in WORD.findall(text))
     for match in WORD.finditer(text):
         gap, end = text[end : match.start()].strip(" "), match.end()
@@ -78,7 +79,7 @@ def _stems(word: str) -> list[str]:
     """What a word may be without its case ending: chennaila, சேலத்தில், மதுரையில்."""
     if not TAMIL.search(word):
         cuts = (word[:at] for at in range(len(word) - 1, 2, -1) if _LATIN_ENDING.match(word, at))
-        return [re.sub("ath?th?u?$", "am", cut) for cut in cuts]
+        return [re.sub("a(?:t?th|thth)u?$", "am", cut) for cut in cuts]
     stems = []
     for cut in (word[:at] for at in range(2, len(word)) if _TAMIL_ENDING.match(word, at)):
         stems += [re.sub("த்த$", "ம்", re.sub("[யவ]$", "", cut)), f"{cut}்", re.sub("(.)்\\1$", r"\1", cut) + "ு"]
@@ -157,6 +158,7 @@ class _Search:
             closed = not self.vocabulary.without(after, *SMALL_WORDS, "topic")
             by_size = before == "in" and closed and (town is None or town.population >= 90_000)
             by_capital = capital and (before in _IN or (pointed and not self.vocabulary.knows(folded)))
+            by_capital = by_capital and not (after and self.words[end].capital and self._joined(start, end + 1))
             return self.on_topic and (by_size or by_capital) and not self.vocabulary.has(folded, *TIMES)
         if not pointed and after not in _HEADINGS and _A_PERSON.search(self._text(0, start)):
             return False
@@ -188,8 +190,9 @@ class _Search:
                 # Two letters are a state only as "Salem, OR".
                 if self.gazetteer.region(fold(name)) and (len(name) > 2 or name.isupper() or fold(name) == "uk"):
                     return (name, after) if comma or len(name) > 2 or fold(name) in ("uk", "us") else (None, end)
-        if comma and self.words[end].capital and self._is_strange(self.words[end].folded):
-            return self.words[end].text, end + 1
+        word = self.words[end] if comma else None
+        if word and word.capital and self._is_strange(word.folded) and not self.gazetteer.town(word.folded):
+            return word.text, end + 1
         return None, end
 
     def _may_name(self, start: int, rest: str) -> bool:

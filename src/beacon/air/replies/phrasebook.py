@@ -37,7 +37,8 @@ class Phrasebook(BaseModel):
     """The language, as a model is told it."""
     levels: dict[str, str]
     pollutants: dict[str, str]
-    times: dict[str, str]
+    times: dict[str, tuple[str, str]]
+    """Each part of today, and of tomorrow."""
     facts: dict[str, str]
     health: dict[str, str]
     talk: dict[str, str]

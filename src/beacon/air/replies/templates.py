@@ -6,6 +6,7 @@ from datetime import datetime
 from beacon.air import scales
 from beacon.air.facts import Facts
 from beacon.air.language.intent import Mood
+from beacon.air.outlook import Part
 from beacon.air.preferences import Voice
 from beacon.air.replies.phrasebook import Phrasebook
 from beacon.air.scales import HAZARDOUS, MODERATE, POOR, UNHEALTHY, VERY_POOR
@@ -109,7 +110,7 @@ class Script:
         if window is None or self.listener.mood:  # Someone unwell is not urged to go out.
             return self._asked()
         best = phrases["window"].format(
-            day=self._day(window.start), start=f"{window.start:%H:%M}", end=f"{window.end:%H:%M}"
+            day=self._time("day", window.start), start=f"{window.start:%H:%M}", end=f"{window.end:%H:%M}"
         )
         return _joined(" ", self._asked(), best)
 
@@ -124,7 +125,7 @@ class Script:
             None if asked.rain_pct is None else book.facts["asked_rain"].format(rain=figure(asked.rain_pct)),
         )
         sentence = book.facts["asked"].format(
-            time=book.times[when.part].format(day=self._day(asked.start)), figures=figures
+            time=self._time(when.part, asked.start), figures=figures
         )
         return sentence[0].upper() + sentence[1:] if figures else ""
 
@@ -146,9 +147,9 @@ class Script:
         book = self.listener.book
         return book.facts[phrase].format(index=figure(index), level=book.levels[scales.level(index)])
 
-    def _day(self, time: datetime) -> str:
-        is_today = self.facts.now and self.facts.now.date() == time.date()
-        return self.listener.book.times["today" if is_today else "tomorrow"]
+    def _time(self, part: Part, start: datetime) -> str:
+        today, tomorrow = self.listener.book.times[part]
+        return today if self.facts.now and self.facts.now.date() == start.date() else tomorrow
 
 
 def _joined(between: str, *parts: str | None) -> str:

@@ -10,7 +10,8 @@ from beacon.air.language.spelling import TAMIL
 MOST_LINES, MOST_CHARACTERS = 4, 700
 
 _MACHINERY = re.compile(
-    r"[{}]|```|</?\w+[^>]*>|\"\w+\"\s*:|\b[a-z0-9]+_[a-z0-9_]+\b|^\s*(?:Thought|Action Input|Observation|Final Answer):",
+    r"[{}]|```|</?\w+[^>]*>|\"\w+\"\s*:|\b[a-z0-9]+_[a-z0-9_]+\b"
+    r"|^\s*(?:Thought|Action Input|Observation|Final Answer):",
     re.MULTILINE,
 )
 # Digits that are part of a name or a unit.
