@@ -82,7 +82,8 @@ class Rules:
         other_subject = words.has(text, "elsewhere", "elsewhere_things")
         if words.has(text, "topic") or not words.without(text, *SMALL_WORDS):
             return city
-        if words.has(text, "outdoors") and (words.has(text, "may_i") or not other_subject):
+        a_real_question = words.has(text, "may_i") or (asks and not words.has(text, "elsewhere_things"))
+        if words.has(text, "outdoors") and (a_real_question or not other_subject):
             return city
         if intent.mood and not asks:
             return intent

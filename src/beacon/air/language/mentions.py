@@ -21,10 +21,10 @@ _HEADINGS = frozenset("weather aqi air pollution temperature temp forecast clima
 _A_PERSON = re.compile(r"\b(?:name is|names|call me|this is|i am|im|thanks|thank you|peru|per|பெயர்)$")
 _NOT_THIS = re.compile(r"\b(?:not|not in|instead of|forget|than|from|left|leaving)$")
 _NOT_THIS_AFTER = re.compile(r"(?:(?:la|ல) )?(?:illa|illai|venam|vendam|irundhu|irunthu|இல்ல|வேண்டாம்|இருந்து|அல்ல)")
-_LATIN_ENDING = re.compile(r"(?:[uy]?la+|[uy]?le|y?il|u?k?ku|[vy]?oda|s)$")
-_TAMIL_ENDING = re.compile(
-    "(?:(?:ில|ுல|ல)(?:்|ே|ா|ும்|யும்|ேயே|ுள்ள|ிருந்து|ருந்து)?|ிற்கு|ுக்கு|க்கு|ின்|ோட|ுடைய|ை|ா|ும்|ே)(?:[கசதப]்)?$|[கசதப]்$"
-)
+_LATIN_ENDING = re.compile(r"(?:(?:[uy]?la+|[uy]?le|y?il|u?k?ku|[vy]?oda)(?:y?um|m|ya)?|s)$")
+_CASES = "(?:ில|ுல|ல)(?:்|ே|ுள்ள|ிருந்து|ருந்து)?|(?:ிற்|ுக்|க்)கு?|ின்|ோட|ுடைய|ை"
+# A case, then "too", "only" or a question's vowel, then the consonant that joins a word to the next.
+_TAMIL_ENDING = re.compile(f"(?:{_CASES})?(?:ய?(?:ும்|ா|ே)|தான்)?(?:[கசதப]்)?$")
 
 
 class Trust(IntEnum):
@@ -40,11 +40,17 @@ class Trust(IntEnum):
 
 @dataclass(frozen=True)
 class Mention:
-    """A place as the geocoder is to be asked for it, and the rest of the message, folded."""
+    """A place as the geocoder is to be asked for it, and the message without its places, folded."""
 
     name: str
-    trust: Trust
     rest: str
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    name: str
+    words: range
+    score: float
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,11 @@ class _Word:
 def find_place(message: str, gazetteer: Gazetteer, vocabulary: Vocabulary, on_topic: bool) -> Mention | None:
     """The place that the message is most likely about. `on_topic` says that it speaks of weather or going out."""
     search = _Search(_words(message), gazetteer, vocabulary, on_topic)
-    return max(search.mentions(), key=lambda scored: scored[0], default=(0, None))[1]
+    found = list(search.candidates())
+    if not found:
+        return None
+    rest = (word.folded for at, word in enumerate(search.words) if not any(at in each.words for each in found))
+    return Mention(max(found, key=lambda each: each.score).name, " ".join(rest))
 
 
 def _words(message: str) -> list[_Word]:
@@ -93,7 +103,7 @@ class _Search:
     vocabulary: Vocabulary
     on_topic: bool
 
-    def mentions(self) -> Iterator[tuple[float, Mention]]:
+    def candidates(self) -> Iterator[_Candidate]:
         start = 0
         while start < len(self.words):
             for end, name, trust in self._names_at(start):
@@ -102,8 +112,8 @@ class _Search:
                 sure = bool(qualifier and self.gazetteer.region(fold(qualifier)) and self.words[end].gap == ",")
                 inflected = fold(name) != self._text(start, end)
                 if self._is_meant(start, end, name, trust, rest, inflected) or (sure and self._may_name(start, rest)):
-                    mention = Mention(f"{name}, {qualifier}" if qualifier else name, trust, rest)
-                    yield self._score(start, end, after, trust, inflected), mention
+                    score = self._score(start, end, after, trust, inflected)
+                    yield _Candidate(f"{name}, {qualifier}" if qualifier else name, range(start, after), score)
                     start = after - 1
                     break
             start += 1
@@ -157,6 +167,7 @@ class _Search:
             town = self.gazetteer.town(folded)
             closed = not self.vocabulary.without(after, *SMALL_WORDS, "topic")
             by_size = before == "in" and closed and (town is None or town.population >= 90_000)
+            by_size = by_size or (after in _IN_AFTER and town is not None and town.country_code == "IN")
             by_capital = capital and (before in _IN or (pointed and not self.vocabulary.knows(folded)))
             by_capital = by_capital and not (after and self.words[end].capital and self._joined(start, end + 1))
             return self.on_topic and (by_size or by_capital) and not self.vocabulary.has(folded, *TIMES)

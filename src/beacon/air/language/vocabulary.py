@@ -15,7 +15,7 @@ class Vocabulary:
         }
         self._lists = {key: _pattern(*entries) for key, entries in lists.items()}
         words = [entry for entries in lists.values() for entry in entries if "_" not in entry]
-        self._listed = frozenset(words)
+        self._listed = frozenset(word.removesuffix("*") for word in words)
         self._families = _pattern(*(word for word in words if "*" in word))
 
     def has(self, text: str, *keys: str) -> bool:
