@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, cast
 
 from beacon.air.language.gazetteer import Gazetteer
-from beacon.air.language.mentions import SMALL_WORDS, SOCIAL, Mention, find_place
-from beacon.air.language.spelling import fold
+from beacon.air.language.mentions import SMALL_WORDS, SOCIAL, TIMES, Mention, find_place
+from beacon.air.language.spelling import WORD, fold, stems, unaccented
 from beacon.air.language.vocabulary import Vocabulary
 from beacon.air.outlook import Part, When
 
@@ -39,7 +39,8 @@ class Rules:
 
     def read(self, message: str) -> Intent:
         """Never fails: what it cannot place is doubtful small talk."""
-        words, text = self._words, re.sub(r"([a-z])\1{2,}", r"\1", fold(message))
+        message = WORD.sub(lambda match: self._mended(match[0]), re.sub(r"([a-z])\1{2,}", r"\1", unaccented(message)))
+        words, text = self._words, fold(message)
         literal = words.without(text, "idioms")
         mention = find_place(message, self._gazetteer, words, words.has(literal, "topic", "outdoors"))
         if mention:  # So that Hot Springs is no word about the weather.
@@ -65,6 +66,16 @@ class Rules:
         folded = fold(name.partition(",")[0])
         return folded in fold(message) and bool(self._words.without(folded, *SMALL_WORDS, "topic", "outdoors"))
 
+    def _mended(self, word: str) -> str:
+        folded = fold(word)
+        if (
+            self._gazetteer.is_english(folded)
+            or self._words.knows(folded)
+            or not (meant := self._words.respelt(folded))
+        ):
+            return word
+        return word if any(map(self._gazetteer.town, (folded, *stems(folded)))) else meant
+
     def _is_about_settings(self, text: str, asks_of_a_place: bool) -> bool:
         has = self._words.has
         if has(text, "settings"):
@@ -73,21 +84,22 @@ class Rules:
             return has(text, "change") and bool(re.search(r"\b(?:default|interval|my city|alerts? (?:when|if))", text))
         if has(text, "speak") and has(text, "manner"):
             return True
-        if has(text, "manner") and not self._words.without(text, "manner", *SMALL_WORDS):
+        if has(text, "manner") and not self._words.without(text, "manner", "changeable", *SMALL_WORDS):
             return has(text, "changeable")
         return has(text, "change") and has(text, "changeable") and not has(text, "elsewhere_things")
 
     def _with_place(self, intent: Intent, mention: Mention, text: str, asks: bool) -> Intent:
         words, city = self._words, replace(intent, wish="city", place=mention.name)
         other_subject = words.has(text, "elsewhere", "elsewhere_things")
-        if words.has(text, "topic") or not words.without(text, *SMALL_WORDS):
+        unread = words.without(text, *SMALL_WORDS).split()
+        if words.has(text, "topic") or not unread:
             return city
         a_real_question = words.has(text, "may_i") or (asks and not words.has(text, "elsewhere_things"))
         if words.has(text, "outdoors") and (a_real_question or not other_subject):
             return city
         if intent.mood and not asks:
             return intent
-        likely = not other_subject and (asks or intent.when is not None or words.has(text, "other_times"))
+        likely = not other_subject and (asks or len(unread) == 1 or words.has(text, *TIMES))
         return replace(city if likely else intent, doubtful=True)
 
     def _without_place(self, intent: Intent, text: str, asks: bool) -> Intent:
@@ -99,7 +111,7 @@ class Rules:
             if asks or not (unread or intent.mood or intent.remark != "unclear"):
                 return replace(home, doubtful=unread)
         going_out = words.has(text, "outdoors") and not words.has(text, "elsewhere", "elsewhere_things")
-        if going_out and (words.has(text, "may_i") or (asks and not unread)):
+        if going_out and (words.has(text, "may_i") or (asks and (not unread or words.count(text, "outdoors") > 1))):
             return replace(home, doubtful=unread)
         return replace(intent, doubtful=unread and not intent.mood and intent.remark == "unclear")
 

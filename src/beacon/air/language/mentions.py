@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from beacon.air.language.gazetteer import Gazetteer
-from beacon.air.language.spelling import TAMIL, WORD, fold, unaccented
+from beacon.air.language.spelling import TAMIL, WORD, fold, stems
 from beacon.air.language.vocabulary import Vocabulary
 
 TIMES = ("tomorrow", "morning", "afternoon", "evening", "night", "other_times")
@@ -21,10 +21,6 @@ _HEADINGS = frozenset("weather aqi air pollution temperature temp forecast clima
 _A_PERSON = re.compile(r"\b(?:name is|names|call me|this is|i am|im|thanks|thank you|peru|per|பெயர்)$")
 _NOT_THIS = re.compile(r"\b(?:not|not in|instead of|forget|than|from|left|leaving)$")
 _NOT_THIS_AFTER = re.compile(r"(?:(?:la|ல) )?(?:illa|illai|venam|vendam|irundhu|irunthu|இல்ல|வேண்டாம்|இருந்து|அல்ல)")
-_LATIN_ENDING = re.compile(r"(?:(?:[uy]?la+|[uy]?le|y?il|u?k?ku|[vy]?oda)(?:y?um|m|ya)?|s)$")
-_CASES = "(?:ில|ுல|ல)(?:்|ே|ுள்ள|ிருந்து|ருந்து)?|(?:ிற்|ுக்|க்)கு?|ின்|ோட|ுடைய|ை"
-# A case, then "too", "only" or a question's vowel, then the consonant that joins a word to the next.
-_TAMIL_ENDING = re.compile(f"(?:{_CASES})?(?:ய?(?:ும்|ா|ே)|தான்)?(?:[கசதப]்)?$")
 
 
 class Trust(IntEnum):
@@ -73,27 +69,15 @@ def find_place(message: str, gazetteer: Gazetteer, vocabulary: Vocabulary, on_to
     return Mention(max(found, key=lambda each: each.score).name, " ".join(rest))
 
 
-def _words(message: str) -> list[_Word]:
-    text, end = unaccented(message), 0
+def _words(text: str) -> list[_Word]:
+    end = 0
     words: list[_Word] = []
     capitals_tell = any(word.islower() for word in WORD.findall(text))
     for match in WORD.finditer(text):
         gap, end = text[end : match.start()].strip(" "), match.end()
         opens = not words or bool(set(gap) & set(".!?\n"))
-        folded = re.sub(r"([a-z])\1{2,}", r"\1", fold(match[0]))  # hiiii
-        words.append(_Word(match[0], folded, gap, capitals_tell and match[0].istitle() and not opens))
+        words.append(_Word(match[0], fold(match[0]), gap, capitals_tell and match[0].istitle() and not opens))
     return words
-
-
-def _stems(word: str) -> list[str]:
-    """What a word may be without its case ending: chennaila, சேலத்தில், மதுரையில்."""
-    if not TAMIL.search(word):
-        cuts = (word[:at] for at in range(len(word) - 1, 2, -1) if _LATIN_ENDING.match(word, at))
-        return [re.sub("a(?:t?th|thth)u?$", "am", cut) for cut in cuts]
-    stems = []
-    for cut in (word[:at] for at in range(2, len(word)) if _TAMIL_ENDING.match(word, at)):
-        stems += [re.sub("த்த$", "ம்", re.sub("[யவ]$", "", cut)), f"{cut}்", re.sub("(.)்\\1$", r"\1", cut) + "ு"]
-    return stems
 
 
 @dataclass
@@ -131,14 +115,16 @@ class _Search:
                     yield start + 1, name, Trust.BY_EAR
         for end in ends:
             words = self.words[start:end]
-            if any(self._is_strange(w.folded) for w in words) and all(self._may_be_name(w) for w in words):
+            # Only capitals, or "nagar", tell a name of several words from a name after an unknown word.
+            whole = len(words) == 1 or words[-1].capital or words[-1].folded in ("nagar", "நகர்", "நகரில்")
+            if whole and any(self._is_strange(w.folded) for w in words) and all(map(self._may_be_name, words)):
                 *_, plain = forms = self._forms(start, end)[:2]
                 yield end, plain if TAMIL.search(plain) and "ல" in forms[0][-3:] else forms[0], Trust.UNKNOWN
 
     def _forms(self, start: int, end: int) -> list[str]:
         *first, last = self.words[start:end]
-        stems = [] if self._is_word(last.folded) else _stems(last.folded)
-        return [" ".join([*(word.text for word in first), form]) for form in (last.text, *stems)]
+        bare = [] if self._is_word(last.folded) else stems(last.folded)
+        return [" ".join([*(word.text for word in first), form]) for form in (last.text, *bare)]
 
     def _trust(self, name: str) -> Trust | None:
         town = self.gazetteer.town(name)
@@ -173,11 +159,13 @@ class _Search:
             return self.on_topic and (by_size or by_capital) and not self.vocabulary.has(folded, *TIMES)
         if not pointed and after not in _HEADINGS and _A_PERSON.search(self._text(0, start)):
             return False
-        if trust == Trust.MAJOR or pointed:
+        alone = len(folded) > 4 and not self.vocabulary.without(rest, "filler", "asking", *TIMES)
+        # Many a word looks like a name with an ending.
+        if inflected and (trust < Trust.MAJOR or self.vocabulary.knows(self.words[end - 1].folded)):
+            return alone or (self.on_topic and (len(folded) > 4 or not folded.isascii()))
+        if trust == Trust.MAJOR or pointed or alone:
             return True
-        if self.on_topic:
-            return capital or len(folded) > 5 or bool({before, after} & _HEADINGS)
-        return len(folded) > 4 and not self.vocabulary.without(rest, "filler", "asking", *TIMES)
+        return self.on_topic and (capital or len(folded) > 5 or bool({before, after} & _HEADINGS))
 
     def _score(self, start: int, end: int, after: int, trust: Trust, inflected: bool) -> float:
         """Of several places, the one that stands with the question, not the one that is left or denied."""
@@ -224,7 +212,7 @@ class _Search:
 
     def _is_strange(self, word: str) -> bool:
         """Whether it is no word of the three languages, with or without an ending."""
-        known = self.vocabulary.knows(word) or any(map(self._is_word, (word, *_stems(word))))
+        known = self.vocabulary.knows(word) or any(map(self._is_word, (word, *stems(word))))
         return not known and not any(map(str.isdigit, word))
 
     def _text(self, start: int, end: int) -> str:

@@ -16,6 +16,10 @@ _SIGNS = dict(zip("்ாிீுூெேைொோௌ", ["", *_VOWELS[1:]], st
 _SYLLABLE = re.compile(f"([{''.join(_CONSONANTS)}])([{''.join(_SIGNS)}]?)")
 # Tamil script has one letter for k and g, one for t and d, and so on, and Latin spellings of its names vary to match.
 _ALIKE = str.maketrans("cgqdbfjzweoy", "kkktppssviui", "h ")
+_LATIN_ENDING = re.compile(r"(?:(?:[uy]?la+|[uy]?le|y?il|u?k?ku|[vy]?oda)(?:y?um|m|ya)?|s)$")
+_CASES = "(?:ில|ுல|ல)(?:்|ே|ுள்ள|ிருந்து|ருந்து)?|(?:ிற்|ுக்|க்)கு?|ின்|ோட|ுடைய|ை"
+# A case, then "too", "only" or a question's vowel, then the consonant that joins a word to the next.
+_TAMIL_ENDING = re.compile(f"(?:{_CASES})?(?:ய?(?:ும்|ா|ே)|தான்)?(?:[கசதப]்)?$")
 
 
 def unaccented(text: str) -> str:
@@ -33,3 +37,14 @@ def sound(folded: str) -> str:
     latin = _SYLLABLE.sub(lambda match: _CONSONANTS[match[1]] + _SIGNS.get(match[2], "a"), folded)
     latin = "".join(_LETTERS.get(letter, letter) for letter in latin)
     return re.sub(r"(.)\1+", r"\1", re.sub("c?ch", "s", latin).replace("zh", "l").translate(_ALIKE))
+
+
+def stems(word: str) -> list[str]:
+    """What a word may be without its case ending: chennaila, சேலத்தில், மதுரையில்."""
+    if not TAMIL.search(word):
+        cuts = (word[:at] for at in range(len(word) - 1, 2, -1) if _LATIN_ENDING.match(word, at))
+        return [re.sub("a(?:t?th|thth)u?$", "am", cut) for cut in cuts]
+    found = []
+    for cut in (word[:at] for at in range(2, len(word)) if _TAMIL_ENDING.match(word, at)):
+        found += [re.sub("த்த$", "ம்", re.sub("(?<=[^ா])ய$|வ$", "", cut)), f"{cut}்", re.sub("(.)்\\1$", r"\1", cut) + "ு"]
+    return found

@@ -3,7 +3,11 @@
 import re
 import tomllib
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from beacon.air.language.gazetteer import DATA
+from beacon.air.language.spelling import sound
 
 
 class Vocabulary:
@@ -17,10 +21,17 @@ class Vocabulary:
         words = [entry for entries in lists.values() for entry in entries if "_" not in entry]
         self._listed = frozenset(word.removesuffix("*") for word in words)
         self._families = _pattern(*(word for word in words if "*" in word))
+        telling = [entry for key in ("topic", "settings") for entry in lists[key] if "_" not in entry]
+        self._telling = [entry.removesuffix("*") for entry in telling]
+        self._stems = {sound(entry[:-1]): entry[:-1] for entry in telling if entry.endswith("*")}
 
     def has(self, text: str, *keys: str) -> bool:
         """Whether the text holds an entry of one of these lists."""
         return any(self._lists[key].search(text) for key in keys)
+
+    def count(self, text: str, key: str) -> int:
+        """How many of the list's entries the text holds."""
+        return len(self._lists[key].findall(text))
 
     def first(self, text: str, *keys: str) -> str | None:
         """The first of these lists that the text holds an entry of."""
@@ -38,6 +49,18 @@ class Vocabulary:
     def knows(self, word: str) -> bool:
         """Whether a list has this word, or a beginning or ending that it shares."""
         return word in self._listed or bool(self._families.match(word))
+
+    def respelt(self, word: str) -> str | None:
+        """The word about the weather or the settings that this one is a slip for, or another spelling of."""
+        heard = sound(word)
+        if stem := next(
+            (stem for start, stem in self._stems.items() if len(start) > 4 and heard.startswith(start)), None
+        ):
+            return stem
+        if stem := self._stems.get(heard):
+            return stem
+        close = process.extractOne(word.removesuffix("s"), self._telling, scorer=OSA.distance, score_cutoff=1)
+        return close[0] if close and len(word) > 5 else None
 
 
 def _pattern(*entries: str) -> re.Pattern[str]:

@@ -124,9 +124,7 @@ class Script:
             None if asked.temp_c is None else book.facts["asked_temperature"].format(temp=figure(asked.temp_c)),
             None if asked.rain_pct is None else book.facts["asked_rain"].format(rain=figure(asked.rain_pct)),
         )
-        sentence = book.facts["asked"].format(
-            time=self._time(when.part, asked.start), figures=figures
-        )
+        sentence = book.facts["asked"].format(time=self._time(when.part, asked.start), figures=figures)
         return sentence[0].upper() + sentence[1:] if figures else ""
 
     def _tip(self) -> str:
