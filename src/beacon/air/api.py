@@ -13,6 +13,7 @@ from beacon.core.pages import page_routes
 from beacon.core.web import new_app
 
 STATIC = Path(__file__).parent / "static"
+BESIDE_THE_PAGE = ("sw.js", "manifest.webmanifest", "icon.svg", "icon-192.png", "icon-512.png")
 
 
 def create_app(assistant: Assistant) -> FastAPI:
@@ -22,7 +23,7 @@ def create_app(assistant: Assistant) -> FastAPI:
     app.include_router(_asking(assistant), prefix="/api")
     app.include_router(_choosing(assistant), prefix="/api")
     # The page may call any backend that its user names.
-    app.include_router(page_routes(STATIC, ("sw.js", "manifest.webmanifest"), connect="'self' http: https:"))
+    app.include_router(page_routes(STATIC, BESIDE_THE_PAGE, connect="'self' http: https:"))
     return app
 
 
@@ -84,13 +85,3 @@ def _choosing(assistant: Assistant) -> APIRouter:
         return assistant.personalities()
 
     return router
-
-
-if __name__ == "__main__":  # The schema from which the app's types are generated.
-    import json
-    from tempfile import TemporaryDirectory
-
-    from beacon.air.settings import Settings
-
-    with TemporaryDirectory() as folder, Assistant(Settings.load(home=folder)) as idle:
-        print(json.dumps(create_app(idle).openapi()))
