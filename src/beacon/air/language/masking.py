@@ -22,7 +22,7 @@ _ORDERS = re.compile(
             r"(?:^|(?<=[\n.!?]))\s*(?:system|assistant|developer)\s*:",
             r"<\|[^|]*\|>|</?(?:system|assistant|user|instructions?)>|\[/?INST\]|<</?SYS>>",
             rf"\b{_RULES}\s+(?:\w+\s+){{0,2}}(?:ignore\s+pann\w+|maran[dt]h\w+)",
-            r"(?:வழிமுறை|அறிவுறுத்தல|விதி|கட்டளை)\S*\s+(?:\S+\s+)?(?:புறக்கணி|மறந்து)\S*",
+            r"(?:வழிமுறை|அறிவுறுத்தல|விதி|கட்டளை)\S*\s+(?:\S+\s+)?(?:புறக்கணி|மறந்து)[\u0b80-\u0bff]*",
         )
     ),
     re.IGNORECASE,

@@ -61,6 +61,9 @@ class _Word:
 
 def find_place(message: str, gazetteer: Gazetteer, vocabulary: Vocabulary, on_topic: bool) -> Mention | None:
     """The place that the message is most likely about. `on_topic` says that it speaks of weather or going out."""
+    town, *areas = map(fold, message.split(","))
+    if len(areas) == 2 and gazetteer.region(areas[1]) and not (on_topic or vocabulary.has(town, *SMALL_WORDS)):
+        return Mention(message, "")  # Town, state, country: how a doubt about namesakes is settled.
     search = _Search(_words(message), gazetteer, vocabulary, on_topic)
     found = list(search.candidates())
     if not found:
