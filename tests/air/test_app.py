@@ -44,7 +44,7 @@ def say(screen, message):
 def test_a_chat_shows_the_pill_the_chart_and_the_credit(screen):
     reply = say(screen, "air in Coburg? <img src=x onerror=alert(1)>")
     screen.button("Coburg, Germany").click()
-    expect(screen.page.get_by_label("Air now")).to_contain_text("European AQI 44 moderate")
+    expect(screen.page.get_by_label("Air now")).to_contain_text("Coburg 44 moderate")
     expect(reply.locator(".bar")).to_have_count(48)
     expect(reply.get_by_role("link", name="Open-Meteo")).to_be_visible()
     for text in ("US AQI", "Main pollutant", "Best 05:00–07:00", "Modelled values", "Written from a template"):

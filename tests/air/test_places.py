@@ -40,10 +40,11 @@ def test_the_home_country_settles_a_doubt(app):
     assert app.run("Coburg")["coords"]["country"] == "Australia"
 
 
-def test_a_continent_or_an_unrelated_offer_is_no_city(app, meteo):
+def test_a_continent_or_an_unrelated_offer_is_not_taken(app, meteo):
     assert "unknown city" in app.run("Africa", 400)["detail"]
-    meteo.faults["search"] = b'{"results": [{"name": "Cape Horn", "latitude": 1, "longitude": 2}]}'
-    assert "unknown city" in app.post("geocode", 404, city="Blorp")["detail"]
+    meteo.faults["search"] = b'{"results": [{"name": "Pallur", "latitude": 1, "longitude": 2}]}'
+    assert "did you mean Pallur?" in app.post("geocode", 404, city="Blorp")["detail"]
+    assert app.post("geocode", city="பள்ளூர்")["city"] == "Pallur"
 
 
 def test_an_unknown_place_in_chat_is_a_reply(app):

@@ -31,7 +31,7 @@ from beacon.air.language.spelling import TAMIL, fold
 from beacon.air.meteo import OpenMeteo, Outage
 from beacon.air.places import Places, Unplaced
 from beacon.air.preferences import Language, ModelTrial, PreferenceFile, Saved
-from beacon.air.providers import Providers, fault_of
+from beacon.air.providers import Providers, failure
 from beacon.air.replies import phrasebook, roles
 from beacon.air.replies.templates import Listener, Script
 from beacon.air.settings import Settings
@@ -136,7 +136,7 @@ class Assistant:
                 chat = Chat(model, "Reply with the one word OK.", timeout_s=self.settings.air_model_timeout_s)
                 return ModelWorks(ok=True, reply=chat.send("Are you there?").text[:200])
         except (ModelError, InvalidInput) as error:
-            return ModelFails(ok=False, category=fault_of(error), error=str(error))
+            return failure(error)
 
     def personalities(self) -> list[Personality]:
         """Each with a sample in the saved language."""

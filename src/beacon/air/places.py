@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from rapidfuzz.distance import OSA
-
 from beacon.air.contract import Located
 from beacon.air.language.gazetteer import Gazetteer, Town
-from beacon.air.language.spelling import fold
+from beacon.air.language.spelling import TAMIL, fold, sound
 from beacon.air.meteo import Hit, OpenMeteo
 from beacon.core.errors import BeaconError
 from beacon.core.text import listed
@@ -49,8 +47,8 @@ class Places:
                     raise Unplaced(text, _labels(rivals))
                 (hit,) = rivals
                 return Located(city=hit.name, lat=hit.latitude, lon=hit.longitude, country=hit.country or "")
-        near = [hit for hit in offered if _is_of(hit, _KINDS[0]) and _resembles(fold(hit.name), fold(name))]
-        raise Unplaced(text, _labels(sorted(near, key=_people, reverse=True)))
+        towns = [hit for hit in offered if _is_of(hit, _KINDS[0])]
+        raise Unplaced(text, _labels(sorted(towns, key=_people, reverse=True)))
 
     def _split(self, text: str) -> tuple[str, list[str]]:
         name, *regions = [" ".join(part.split()) for part in text.split(",") if fold(part)] or [""]
@@ -75,7 +73,7 @@ class Places:
             yield alike.name, alike
 
     def _is_called(self, hit: Hit, name: str, town: Town | None) -> bool:
-        if fold(hit.name) == fold(name):
+        if fold(hit.name) == fold(name) or (TAMIL.search(name) and sound(fold(hit.name)) == sound(fold(name))):
             return True
         same_country = town and hit.country_code in (None, town.country_code)
         return bool(same_country and self._gazetteer.town(fold(hit.name)) == town)
@@ -83,7 +81,9 @@ class Places:
     def _lies_in(self, hit: Hit, regions: list[str]) -> bool:
         areas = {fold(area) for area in (hit.country, hit.country_code, hit.admin1, hit.admin2) if area}
         meanings = [{fold(region), fold(self._gazetteer.region(fold(region)) or region)} for region in regions]
-        return all(areas & meant or (meant >= {"tn"} and "tamil nadu" in areas) for meant in meanings)
+        if "tamil nadu" in areas:
+            areas.add("tn")  # Which the gazetteer takes for Tennessee.
+        return all(areas & meant for meant in meanings)
 
 
 def _rivals(hits: list[Hit], home_country: str) -> list[Hit]:
@@ -102,10 +102,6 @@ def _labels(hits: list[Hit]) -> list[str]:
     countries = [(hit.name, hit.country) for hit in hits]
     parts = ((h.name, h.admin1 if countries.count((h.name, h.country)) > 1 else None, h.country) for h in hits)
     return list(dict.fromkeys(", ".join(filter(None, each)) for each in parts))[:MOST_CHOICES]
-
-
-def _resembles(offered: str, asked: str) -> bool:
-    return asked in offered or offered in asked.split() or OSA.normalized_similarity(offered, asked) >= 0.6
 
 
 def _is_of(hit: Hit, kinds: tuple[str, ...]) -> bool:

@@ -1,6 +1,7 @@
 """What the user has chosen, in one private JSON file."""
 
 import json
+import re
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -23,9 +24,9 @@ def _or_first(choices: tuple[str, ...]) -> BeforeValidator:
     return BeforeValidator(lambda value: next((c for c in choices if c.lower() == str(value).lower()), choices[0]))
 
 
-def _without_credentials(url: str) -> str:
-    if "@" in url or "?" in url:
-        raise ValueError("should hold no user name, password or query: a key goes in api_key")
+def _plain_address(url: str) -> str:
+    if url and not re.fullmatch(r"https?://[^@?\s]+", url):
+        raise ValueError("should be like http://127.0.0.1:11434, with no password or query: a key goes in api_key")
     return url
 
 
@@ -52,7 +53,7 @@ class Nudging(Shape):
 class ModelChoice(Shape):
     provider: Text = "groq"
     model: Text = DEFAULT_MODEL
-    base_url: Annotated[Text, AfterValidator(_without_credentials)] = ""
+    base_url: Annotated[Text, AfterValidator(_plain_address)] = ""
 
 
 class Preferences(ModelChoice):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import httpx2
 
-from beacon.air.contract import Fault
+from beacon.air.contract import Fault, ModelFails
 from beacon.air.preferences import DEFAULT_MODEL, ModelChoice, Saved
 from beacon.air.settings import Settings
 from beacon.core.errors import InvalidInput
@@ -141,9 +141,13 @@ class Providers:
         return self._probe[1]
 
 
-def fault_of(error: ModelError | InvalidInput) -> Fault:
-    """The contract's category for a failure."""
-    return next((fault for fault, sign in _FAULTS.items() if re.search(sign, str(error), re.IGNORECASE)), "unknown")
+def failure(error: ModelError | InvalidInput) -> ModelFails:
+    """A failed trial, in the contract's categories. Its remedy names the page's fields, not core's variables."""
+    said = str(error).removesuffix("; `beacon doctor` checks the set-up")
+    category = next((fault for fault, sign in _FAULTS.items() if re.search(sign, said, re.IGNORECASE)), "unknown")
+    for variable, name in (("API_KEY", "the key"), ("BASE_URL", "the URL"), ("MODEL", "the model's name")):
+        said = said.replace(f"BEACON_{variable}", name)
+    return ModelFails(ok=False, category=category, error=said)
 
 
 def _split(named: str) -> tuple[str, str]:

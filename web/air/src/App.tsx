@@ -32,11 +32,9 @@ function Pill({ answer: { reply, fetched }, now }: { answer: Answer; now: number
   return (
     <output className={`pill ${reply.aqi_level}`} aria-label="Air now">
       <strong>
-        European AQI {figure(index)} {index != null && words(reply.aqi_level ?? "")}
+        {reply.city} {figure(index)} {index != null && words(reply.aqi_level ?? "")}
       </strong>
-      <span>
-        {reply.city}, {age(now - fetched)}
-      </span>
+      <span>European AQI, {age(now - fetched)}</span>
     </output>
   );
 }

@@ -70,7 +70,10 @@ function Bubble({ answer, now, openSettings }: Props & { answer: Answer }) {
   const { reply } = answer;
   return (
     <article className={`reply is-${reply.kind}`} aria-label="Reply">
-      <p className="text">{reply.message}</p>
+      {reply.message.split("\n").map((line, at) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a reply's lines never change
+        <p key={at}>{line}</p>
+      ))}
       {reply.pollution && <Figures answer={answer} now={now} />}
       {reply.choices?.length ? <Choices choices={reply.choices} /> : null}
       {reply.kind === "settings" && (
