@@ -43,7 +43,7 @@ class Gazetteer:
     def sounding_like(self, name: str) -> Town | None:
         """A well-known town whose name this may be, misspelt or spelt by ear."""
         heard = sound(name)
-        if heard not in self._sounds and len(heard) >= (8 if TAMIL.search(name) else 6):
+        if heard not in self._sounds and len(heard) >= (7 if TAMIL.search(name) else 6):
             close = process.extractOne(heard, self._heard, scorer=OSA.distance, score_cutoff=1)
             heard = close[0] if close and close[0][0] == heard[0] else heard
         return self._town(self._sounds.get(heard))

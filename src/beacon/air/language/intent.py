@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal, cast
 
 from beacon.air.language.gazetteer import Gazetteer
-from beacon.air.language.mentions import SMALL_WORDS, SOCIAL, TIMES, Mention, find_place
+from beacon.air.language.mentions import Mention, find_place
 from beacon.air.language.spelling import WORD, fold, stems, unaccented
-from beacon.air.language.vocabulary import Vocabulary
+from beacon.air.language.vocabulary import SMALL_WORDS, SOCIAL, TIMES, Vocabulary
 from beacon.air.outlook import Part, When
 
 Wish = Literal["city", "casual", "settings"]
@@ -82,7 +82,7 @@ class Rules:
             return True
         if asks_of_a_place:
             return has(text, "change") and bool(re.search(r"\b(?:default|interval|my city|alerts? (?:when|if))", text))
-        if has(text, "speak") and has(text, "manner"):
+        if has(text, "speak") and has(text, "manner") and not has(text, "topic"):
             return True
         if has(text, "manner") and not self._words.without(text, "manner", "changeable", *SMALL_WORDS):
             return has(text, "changeable")
@@ -104,6 +104,8 @@ class Rules:
 
     def _without_place(self, intent: Intent, text: str, asks: bool) -> Intent:
         words, home = self._words, replace(intent, wish="city")
+        if words.has(text, "elsewhere_things") and not words.has(text, "may_i"):
+            return replace(intent, doubtful=words.has(text, "topic"))
         unread = bool(words.without(text, *SMALL_WORDS, "topic", "outdoors", "may_i", "sensitive"))
         if words.has(text, "topic"):
             if words.has(text, "explain") or re.fullmatch(r"what(?:s| is) (?:aqi|pm ?2 5|pm ?10|ozone)", text):
@@ -111,7 +113,9 @@ class Rules:
             if asks or not (unread or intent.mood or intent.remark != "unclear"):
                 return replace(home, doubtful=unread)
         going_out = words.has(text, "outdoors") and not words.has(text, "elsewhere", "elsewhere_things")
-        if going_out and (words.has(text, "may_i") or (asks and (not unread or words.count(text, "outdoors") > 1))):
+        if going_out and (
+            words.has(text, "may_i") or (asks and (not unread or intent.when or words.count(text, "outdoors") > 1))
+        ):
             return replace(home, doubtful=unread)
         return replace(intent, doubtful=unread and not intent.mood and intent.remark == "unclear")
 

@@ -1,26 +1,19 @@
 """Finding the place that a message names. The likelier a name is to be just a word, the more must point to it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from beacon.air.language.gazetteer import Gazetteer
-from beacon.air.language.spelling import TAMIL, WORD, fold, stems
-from beacon.air.language.vocabulary import Vocabulary
+from beacon.air.language.spans import Span, Word, words_of
+from beacon.air.language.spelling import TAMIL, fold, stems
+from beacon.air.language.vocabulary import SMALL_WORDS, TIMES, Vocabulary
 
-TIMES = ("tomorrow", "morning", "afternoon", "evening", "night", "other_times")
-SOCIAL = ("goodbye", "help", "greeting", "thanks")
-SMALL_WORDS = ("filler", "asking", *TIMES, *SOCIAL)
+LARGE, VERY_LARGE = 90_000, 500_000
 
-_IN = frozenset("in at near around".split())
-_TOWARDS = frozenset("for to of about abt over from visiting reached".split())
-_IN_AFTER = frozenset("la le lae il ula yil laa ல இல்".split())
-_TOWARDS_AFTER = frozenset("ku kku ukku oda side pakkam area city poren porom pona".split())
+# Words that stand beside a place as its label: "Erode weather".
 _HEADINGS = frozenset("weather aqi air pollution temperature temp forecast climate வானிலை".split())
-_A_PERSON = re.compile(r"\b(?:name is|names|call me|this is|i am|im|thanks|thank you|peru|per|பெயர்)$")
-_NOT_THIS = re.compile(r"\b(?:not|not in|instead of|forget|than|from|left|leaving)$")
-_NOT_THIS_AFTER = re.compile(r"(?:(?:la|ல) )?(?:illa|illai|venam|vendam|irundhu|irunthu|இல்ல|வேண்டாம்|இருந்து|அல்ல)")
 
 
 class Trust(IntEnum):
@@ -34,29 +27,17 @@ class Trust(IntEnum):
     MAJOR = 5
 
 
-@dataclass(frozen=True)
-class Mention:
-    """A place as the geocoder is to be asked for it, and the message without its places, folded."""
-
+class Mention(NamedTuple):
     name: str
+    """`NAME` or `NAME, REGION`."""
     rest: str
+    """The message without its places, folded."""
 
 
-@dataclass(frozen=True)
-class _Candidate:
+class _Candidate(NamedTuple):
     name: str
     words: range
     score: float
-
-
-@dataclass(frozen=True)
-class _Word:
-    text: str
-    folded: str
-    gap: str
-    """The punctuation before it."""
-    capital: bool
-    """Whether it has a capital that the start of a sentence does not explain."""
 
 
 def find_place(message: str, gazetteer: Gazetteer, vocabulary: Vocabulary, on_topic: bool) -> Mention | None:
@@ -64,28 +45,16 @@ def find_place(message: str, gazetteer: Gazetteer, vocabulary: Vocabulary, on_to
     town, *areas = map(fold, message.split(","))
     if len(areas) == 2 and gazetteer.region(areas[1]) and not (on_topic or vocabulary.has(town, *SMALL_WORDS)):
         return Mention(message, "")  # Town, state, country: how a doubt about namesakes is settled.
-    search = _Search(_words(message), gazetteer, vocabulary, on_topic)
-    found = list(search.candidates())
-    if not found:
+    words = words_of(message)
+    if not (found := list(_Search(words, gazetteer, vocabulary, on_topic).candidates())):
         return None
-    rest = (word.folded for at, word in enumerate(search.words) if not any(at in each.words for each in found))
+    rest = (word.folded for at, word in enumerate(words) if not any(at in each.words for each in found))
     return Mention(max(found, key=lambda each: each.score).name, " ".join(rest))
-
-
-def _words(text: str) -> list[_Word]:
-    end = 0
-    words: list[_Word] = []
-    capitals_tell = any(word.islower() for word in WORD.findall(text))
-    for match in WORD.finditer(text):
-        gap, end = text[end : match.start()].strip(" "), match.end()
-        opens = not words or bool(set(gap) & set(".!?\n"))
-        words.append(_Word(match[0], fold(match[0]), gap, capitals_tell and match[0].istitle() and not opens))
-    return words
 
 
 @dataclass
 class _Search:
-    words: list[_Word]
+    words: list[Word]
     gazetteer: Gazetteer
     vocabulary: Vocabulary
     on_topic: bool
@@ -93,130 +62,133 @@ class _Search:
     def candidates(self) -> Iterator[_Candidate]:
         start = 0
         while start < len(self.words):
-            for end, name, trust in self._names_at(start):
-                qualifier, after = self._qualifier(end)
-                rest = f"{self._text(0, start)} {self._text(after, len(self.words))}".strip()
-                sure = bool(qualifier and self.gazetteer.region(fold(qualifier)) and self.words[end].gap == ",")
-                inflected = fold(name) != self._text(start, end)
-                if self._is_meant(start, end, name, trust, rest, inflected) or (sure and self._may_name(start, rest)):
-                    score = self._score(start, end, after, trust, inflected)
-                    yield _Candidate(f"{name}, {qualifier}" if qualifier else name, range(start, after), score)
-                    start = after - 1
+            for span, trust in self._names_at(start):
+                region = self._region_after(span)
+                if self._is_meant(span, trust) or (region and self._is_an_address(span, region)):
+                    name, end = (f"{span.name}, {region.name}", region.end) if region else (span.name, span.end)
+                    yield _Candidate(name, range(start, end), self._score(span, trust))
+                    start = end - 1
                     break
             start += 1
 
-    def _names_at(self, start: int) -> Iterator[tuple[int, str, Trust]]:
-        """What the words from here on could name, longest first."""
-        ends = [end for end in range(min(start + 4, len(self.words)), start, -1) if self._joined(start, end)]
-        for end in ends:
-            for name in self._forms(start, end):
-                if trust := self._trust(fold(name)):
-                    yield end, name, trust
-        if self._is_strange(self.words[start].folded):
-            for name in self._forms(start, start + 1):
-                if len(name) >= (4 if TAMIL.search(name) else 5) and self.gazetteer.sounding_like(fold(name)):
-                    yield start + 1, name, Trust.BY_EAR
-        for end in ends:
-            words = self.words[start:end]
-            # Only capitals, or "nagar", tell a name of several words from a name after an unknown word.
-            whole = len(words) == 1 or words[-1].capital or words[-1].folded in ("nagar", "நகர்", "நகரில்")
-            if whole and any(self._is_strange(w.folded) for w in words) and all(map(self._may_be_name, words)):
-                *_, plain = forms = self._forms(start, end)[:2]
-                yield end, plain if TAMIL.search(plain) and "ல" in forms[0][-3:] else forms[0], Trust.UNKNOWN
+    def _names_at(self, start: int) -> Iterator[tuple[Span, Trust]]:
+        """What the words from here on could name, the surest first."""
+        spans = self._spans(start, 4)
+        for form in (form for span in spans for form in self._forms(span)):
+            if trust := self._trust(fold(form.name)):
+                yield form, trust
+        if self._is_strange(self.words[start]):
+            for form in self._forms(spans[-1]):
+                long_enough = len(form.name) >= (4 if TAMIL.search(form.name) else 5)
+                if long_enough and self.gazetteer.sounding_like(fold(form.name)):
+                    yield form, Trust.BY_EAR
+        for span in filter(self._could_be_a_name, spans):
+            written, *bare = self._forms(span)
+            # With no list to go by, only Tamil's locative ending is safe to take off.
+            yield bare[0] if bare and "ல" in written.name[-3:] else written, Trust.UNKNOWN
 
-    def _forms(self, start: int, end: int) -> list[str]:
-        *first, last = self.words[start:end]
+    def _spans(self, start: int, most_words: int) -> list[Span]:
+        """The longest first."""
+        ends = range(min(start + most_words, len(self.words)), start, -1)
+        return [span for end in ends if (span := Span(self.words, start, end)).is_unbroken]
+
+    def _forms(self, span: Span) -> list[Span]:
+        """As it is written, then without each ending that it may have."""
+        *first, last = span.words
         bare = [] if self._is_word(last.folded) else stems(last.folded)
-        return [" ".join([*(word.text for word in first), form]) for form in (last.text, *bare)]
+        return [span.called(" ".join([*(word.text for word in first), form])) for form in (last.text, *bare)]
 
     def _trust(self, name: str) -> Trust | None:
         town = self.gazetteer.town(name)
-        if len(name) > 3 and self.gazetteer.region(name) and not (town and town.population >= 200_000):
+        if len(name) > 3 and self.gazetteer.region(name) and not (town and town.population >= 2 * LARGE):
             return Trust.ALSO_A_WORD if self._is_word(name) else Trust.REGION
         if town is None:
             return None
-        if all(self._is_word(word) for word in name.split()):
-            well_known = town.population >= (100_000 if " " in name else 500_000) and not self.vocabulary.lists(name)
+        if all(map(self._is_word, name.split())):
+            well_known = town.population >= (LARGE if " " in name else VERY_LARGE) and not self.vocabulary.lists(name)
             return Trust.MINOR if well_known else Trust.ALSO_A_WORD
-        major = town.population >= 100_000 or (town.country_code == "IN" and len(name) > 4)
+        major = town.population >= LARGE or (town.country_code == "IN" and len(name) > 4)
         if self.vocabulary.knows(name) and not (major and len(name) > 4):
             return Trust.ALSO_A_WORD
         return Trust.MAJOR if major else Trust.MINOR
 
-    def _is_meant(self, start: int, end: int, name: str, trust: Trust, rest: str, inflected: bool) -> bool:
-        before, after, folded = self._text(start - 1, start), self._text(end, end + 1), fold(name)
-        within = before in _IN or after in _IN_AFTER or inflected
-        pointed = within or before in _TOWARDS or after in _TOWARDS_AFTER
-        capital = self.words[start].capital
+    def _is_meant(self, span: Span, trust: Trust) -> bool:
         if trust == Trust.UNKNOWN:
-            labelled = after in _HEADINGS or (before in _HEADINGS and (capital or rest == before))
-            named = within or labelled or (pointed and (capital or self._text(start - 2, start - 1) in _HEADINGS))
-            return self.on_topic and named and len(folded) > 3
+            return self.on_topic and self._is_framed_as_a_place(span)
         if trust == Trust.ALSO_A_WORD:
-            town = self.gazetteer.town(folded)
-            closed = not self.vocabulary.without(after, *SMALL_WORDS, "topic")
-            by_size = before == "in" and closed and (town is None or town.population >= 90_000)
-            by_size = by_size or (after in _IN_AFTER and town is not None and town.country_code == "IN")
-            by_capital = capital and (before in _IN or (pointed and not self.vocabulary.knows(folded)))
-            by_capital = by_capital and not (after and self.words[end].capital and self._joined(start, end + 1))
-            return self.on_topic and (by_size or by_capital) and not self.vocabulary.has(folded, *TIMES)
-        if not pointed and after not in _HEADINGS and _A_PERSON.search(self._text(0, start)):
+            return self.on_topic and self._is_more_than_a_word(span)
+        name = fold(span.name)
+        if span.is_a_person and span.after() not in _HEADINGS:
             return False
-        alone = len(folded) > 4 and not self.vocabulary.without(rest, "filler", "asking", *TIMES)
+        alone = len(name) > 4 and not self.vocabulary.without(span.rest, "filler", "asking", *TIMES)
         # Many a word looks like a name with an ending.
-        if inflected and (trust < Trust.MAJOR or self.vocabulary.knows(self.words[end - 1].folded)):
-            return alone or (self.on_topic and (len(folded) > 4 or not folded.isascii()))
-        if trust == Trust.MAJOR or pointed or alone:
+        if span.is_inflected and (trust < Trust.MAJOR or self.vocabulary.knows(span.words[-1].folded)):
+            return alone or (self.on_topic and (len(name) > 4 or not name.isascii()))
+        if trust == Trust.MAJOR or span.is_pointed_at or alone:
             return True
-        return self.on_topic and (capital or len(folded) > 5 or bool({before, after} & _HEADINGS))
+        labelled = bool({span.before(), span.after()} & _HEADINGS)
+        return self.on_topic and (span.words[0].capital or len(name) > 5 or labelled)
 
-    def _score(self, start: int, end: int, after: int, trust: Trust, inflected: bool) -> float:
-        """Of several places, the one that stands with the question, not the one that is left or denied."""
-        within = inflected or self._text(start - 1, start) in _IN or self._text(end, end + 1) in _IN_AFTER
-        first = max((i for i in range(start + 1) if self._opens_clause(i)), default=0)
-        last = next((i for i in range(after, len(self.words)) if self._opens_clause(i)), len(self.words))
-        asked = self.vocabulary.has(self._text(first, last), "topic", "outdoors", "asking")
-        denied = (
-            _NOT_THIS.search(self._text(0, start))
-            or _NOT_THIS_AFTER.match(self._text(after, after + 2))
-            or self.words[end - 1].folded.endswith("ருந்து")
-        )
-        return min(trust, Trust.BY_EAR) * 2 + trust / 10 + within + 2 * asked - 4 * bool(denied)
+    def _is_framed_as_a_place(self, span: Span) -> bool:
+        """For a name in no list: "in Adyar", "Adyar weather", "forecast for adyar"."""
+        capital = span.words[0].capital
+        labelled = span.after() in _HEADINGS or (span.before() in _HEADINGS and (capital or span.rest == span.before()))
+        asked_for = span.is_pointed_at and (capital or span.before(2).partition(" ")[0] in _HEADINGS)
+        return len(span.name) > 3 and (span.is_locative or labelled or asked_for)
 
-    def _qualifier(self, end: int) -> tuple[str | None, int]:
-        """The country or state that follows a name, and where it ends."""
-        start = end + (self._text(end, end + 1) == "in")
-        comma = end < len(self.words) and self.words[end].gap in (",", "(")
-        for after in range(min(start + 3, len(self.words)), start, -1):
-            for name in self._forms(start, after):
-                # Two letters are a state only as "Salem, OR".
-                if self.gazetteer.region(fold(name)) and (len(name) > 2 or name.isupper() or fold(name) == "uk"):
-                    return (name, after) if comma or len(name) > 2 or fold(name) in ("uk", "us") else (None, end)
-        word = self.words[end] if comma else None
-        if word and word.capital and self._is_strange(word.folded) and not self.gazetteer.town(word.folded):
-            return word.text, end + 1
-        return None, end
+    def _is_more_than_a_word(self, span: Span) -> bool:
+        """For "rain in nice", "Reading weather" and "kodai la", but not "nice weather" or "in March"."""
+        name, following = fold(span.name), span.next_word
+        if self.vocabulary.has(name, *TIMES) or (following and following.capital and not following.gap):
+            return False
+        town, is_chat = self.gazetteer.town(name), self.vocabulary.knows(name)
+        if span.words[0].capital and (span.follows_in or (span.is_pointed_at and not is_chat)):
+            return True
+        if town and town.country_code == "IN" and span.is_locative:
+            return True
+        ends_a_phrase = span.before() == "in" and not self.vocabulary.without(span.after(), *SMALL_WORDS, "topic")
+        is_a_heading = span.start == 0 and span.name.istitle() and span.after() in _HEADINGS and not is_chat
+        return (town is None or town.population >= LARGE) and (ends_a_phrase or is_a_heading)
 
-    def _may_name(self, start: int, rest: str) -> bool:
+    def _is_an_address(self, span: Span, region: Span) -> bool:
         """For "Nice, France", but not "hello, India"."""
-        return not self.vocabulary.has(self.words[start].folded, "greeting") and (self.on_topic or not rest)
+        whole = span.start == 0 and region.next_word is None
+        is_listed = region.words[0].gap == "," and self.gazetteer.region(fold(region.name)) is not None
+        return is_listed and (self.on_topic or whole) and not self.vocabulary.has(fold(span.name), "greeting")
 
-    def _opens_clause(self, at: int) -> bool:
-        return bool(set(self.words[at].gap) & set(",.;!?")) or self.words[at].folded in ("but", "aana", "ஆனால்")
+    def _score(self, span: Span, trust: Trust) -> float:
+        """Of several places, the one that stands with the question, not the one that is left or denied."""
+        asked = self.vocabulary.has(span.clause, "topic", "outdoors", "asking")
+        return min(trust, Trust.BY_EAR) * 2 + trust / 10 + span.is_locative + 2 * asked - 4 * span.is_denied
 
-    def _joined(self, start: int, end: int) -> bool:
-        return all(word.gap in ("", "-", ".") for word in self.words[start + 1 : end])
+    def _region_after(self, span: Span) -> Span | None:
+        """The country or state that follows a name."""
+        if (word := span.next_word) is None:
+            return None
+        comma = word.gap in (",", "(")
+        for form in (form for each in self._spans(span.end + (word.folded == "in"), 3) for form in self._forms(each)):
+            name = fold(form.name)
+            # Two letters are a state only as in "Salem, OR".
+            plain = len(name) > 2 or name == "uk" or (form.name.isupper() and (comma or name == "us"))
+            if plain and self.gazetteer.region(name):
+                return form
+        if comma and word.capital and self._is_strange(word) and not self.gazetteer.town(word.folded):
+            return Span(self.words, span.end, span.end + 1, word.text)
+        return None
 
-    def _may_be_name(self, word: _Word) -> bool:
-        return self._is_strange(word.folded) or (word.capital and not self.vocabulary.has(word.folded, "topic", *TIMES))
+    def _could_be_a_name(self, span: Span) -> bool:
+        # Only capitals, or "nagar", tell a name of several words from a name after an unknown word.
+        last = span.words[-1]
+        if len(span.words) > 1 and not last.capital and last.folded not in ("nagar", "நகர்", "நகரில்"):
+            return False
+        others = [word for word in span.words if not self._is_strange(word)]
+        titles = all(word.capital and not self.vocabulary.has(word.folded, "topic", *TIMES) for word in others)
+        return titles and len(others) < len(span.words)
 
-    def _is_word(self, word: str) -> bool:
-        return self.gazetteer.is_english(word) or self.vocabulary.lists(word)
+    def _is_word(self, folded: str) -> bool:
+        return self.gazetteer.is_english(folded) or self.vocabulary.lists(folded)
 
-    def _is_strange(self, word: str) -> bool:
+    def _is_strange(self, word: Word) -> bool:
         """Whether it is no word of the three languages, with or without an ending."""
-        known = self.vocabulary.knows(word) or any(map(self._is_word, (word, *stems(word))))
-        return not known and not any(map(str.isdigit, word))
-
-    def _text(self, start: int, end: int) -> str:
-        return " ".join(word.folded for word in self.words[max(start, 0) : max(end, 0)])
+        known = any(map(self._is_word, (word.folded, *stems(word.folded)))) or self.vocabulary.knows(word.folded)
+        return not known and not any(map(str.isdigit, word.folded))

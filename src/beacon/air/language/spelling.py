@@ -36,7 +36,8 @@ def sound(folded: str) -> str:
     """The same for `ஊட்டி`, `ooty` and `ootty`."""
     latin = _SYLLABLE.sub(lambda match: _CONSONANTS[match[1]] + _SIGNS.get(match[2], "a"), folded)
     latin = "".join(_LETTERS.get(letter, letter) for letter in latin)
-    return re.sub(r"(.)\1+", r"\1", re.sub("c?ch", "s", latin).replace("zh", "l").translate(_ALIKE))
+    alike = re.sub(r"(.)\1+", r"\1", re.sub("c?ch", "s", latin).replace("zh", "l").translate(_ALIKE))
+    return re.sub("^([kpt])ri", r"\1iru", alike)  # Tamil opens no word with two consonants: Trichy, Krishnagiri.
 
 
 def stems(word: str) -> list[str]:

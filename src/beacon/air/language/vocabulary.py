@@ -9,6 +9,10 @@ from rapidfuzz.distance import OSA
 from beacon.air.language.gazetteer import DATA
 from beacon.air.language.spelling import sound
 
+TIMES = ("tomorrow", "morning", "afternoon", "evening", "night", "other_times")
+SOCIAL = ("goodbye", "help", "greeting", "thanks")
+SMALL_WORDS = ("filler", "asking", *TIMES, *SOCIAL)
+
 
 class Vocabulary:
     """Each list is called by its key in the file."""
