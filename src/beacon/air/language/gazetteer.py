@@ -4,10 +4,7 @@ import gzip
 from pathlib import Path
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
-from beacon.air.language.spelling import TAMIL, sound
+from beacon.air.language.spelling import TAMIL, one_slip_from, sound
 
 DATA = Path(__file__).parent / "data"
 
@@ -32,7 +29,11 @@ class Gazetteer:
                 self._names[name] = number
             for heard in sounds.split():
                 self._sounds[heard] = number
-        self._heard = list(self._sounds)
+        # A slip leaves the first letter as it is, and the length within one.
+        self._near: dict[tuple[str, int], list[str]] = {}
+        for heard in self._sounds:
+            for length in range(len(heard) - 1, len(heard) + 2):
+                self._near.setdefault((heard[0], length), []).append(heard)
         self._regions = dict(line.split("\t") for line in _lines("regions"))
         self._english = frozenset(_lines("english"))
 
@@ -44,8 +45,7 @@ class Gazetteer:
         """A well-known town whose name this may be, misspelt or spelt by ear."""
         heard = sound(name)
         if heard not in self._sounds and len(heard) >= (7 if TAMIL.search(name) else 6):
-            close = process.extractOne(heard, self._heard, scorer=OSA.distance, score_cutoff=1)
-            heard = close[0] if close and close[0][0] == heard[0] else heard
+            heard = one_slip_from(heard, self._near.get((heard[0], len(heard)), [])) or heard
         return self._town(self._sounds.get(heard))
 
     def region(self, name: str) -> str | None:

@@ -120,14 +120,16 @@ class _Search:
         name = fold(span.name)
         if span.is_a_person and span.after() not in _HEADINGS:
             return False
-        alone = len(name) > 4 and not self.vocabulary.without(span.rest, "filler", "asking", *TIMES)
         # Many a word looks like a name with an ending.
         if span.is_inflected and (trust < Trust.MAJOR or self.vocabulary.knows(span.words[-1].folded)):
-            return alone or (self.on_topic and (len(name) > 4 or not name.isascii()))
-        if trust == Trust.MAJOR or span.is_pointed_at or alone:
+            return (self.on_topic and (len(name) > 4 or not name.isascii())) or self._stands_alone(span)
+        if trust == Trust.MAJOR or span.is_pointed_at or self._stands_alone(span):
             return True
         labelled = bool({span.before(), span.after()} & _HEADINGS)
         return self.on_topic and (span.words[0].capital or len(name) > 5 or labelled)
+
+    def _stands_alone(self, span: Span) -> bool:
+        return len(span.name) > 4 and not self.vocabulary.without(span.rest, "filler", "asking", *TIMES)
 
     def _is_framed_as_a_place(self, span: Span) -> bool:
         """For a name in no list: "in Adyar", "Adyar weather", "forecast for adyar"."""

@@ -1,8 +1,7 @@
 """Some words of a message in a row, and what the words around them say of them."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 from beacon.air.language.spelling import WORD, fold
 
@@ -26,7 +25,7 @@ class Word:
 
     @property
     def opens_a_clause(self) -> bool:
-        return bool(set(self.gap) & set(",.;!?")) or self.folded in ("but", "aana", "ஆனால்")
+        return any(mark in ",.;!?" for mark in self.gap) or self.folded in ("but", "aana", "ஆனால்")
 
 
 def words_of(text: str) -> list[Word]:
@@ -109,8 +108,8 @@ class Span:
     def after(self, count: int = 1) -> str:
         return _folded(self.message[self.end : self.end + count])
 
-    def called(self, name: str) -> Self:
-        return replace(self, name=name)
+    def called(self, name: str) -> "Span":
+        return Span(self.message, self.start, self.end, name)
 
 
 def _folded(words: list[Word]) -> str:

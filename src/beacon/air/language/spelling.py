@@ -2,6 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 _ACCENT = re.compile("[\u0300-\u036f\u200b-\u200f\u2060\ufeff\u00ad'’`]")
 # Indic vowel signs are marks, which `\w` leaves out.
@@ -40,6 +44,12 @@ def sound(folded: str) -> str:
     return re.sub("^([kpt])ri", r"\1iru", alike)  # Tamil opens no word with two consonants: Trichy, Krishnagiri.
 
 
+def one_slip_from(word: str, among: Sequence[str]) -> str | None:
+    """The one that differs by at most a letter, or by two letters swapped."""
+    close = process.extractOne(word, among, scorer=OSA.distance, score_cutoff=1)
+    return close[0] if close else None
+
+
 def stems(word: str) -> list[str]:
     """What a word may be without its case ending: chennaila, சேலத்தில், மதுரையில்."""
     if not TAMIL.search(word):
@@ -48,4 +58,4 @@ def stems(word: str) -> list[str]:
     found = []
     for cut in (word[:at] for at in range(2, len(word)) if _TAMIL_ENDING.match(word, at)):
         found += [re.sub("த்த$", "ம்", re.sub("(?<=[^ா])ய$|வ$", "", cut)), f"{cut}்", re.sub("(.)்\\1$", r"\1", cut) + "ு"]
-    return found
+    return list(dict.fromkeys(found))

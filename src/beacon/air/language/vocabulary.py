@@ -3,11 +3,8 @@
 import re
 import tomllib
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from beacon.air.language.gazetteer import DATA
-from beacon.air.language.spelling import sound
+from beacon.air.language.spelling import one_slip_from, sound
 
 TIMES = ("tomorrow", "morning", "afternoon", "evening", "night", "other_times")
 SOCIAL = ("goodbye", "help", "greeting", "thanks")
@@ -18,16 +15,15 @@ class Vocabulary:
     """Each list is called by its key in the file."""
 
     def __init__(self) -> None:
-        lists = {
-            key: text.split() for key, text in tomllib.loads((DATA / "vocabulary.toml").read_text("utf-8")).items()
-        }
+        texts = tomllib.loads((DATA / "vocabulary.toml").read_text("utf-8"))
+        lists = {key: text.split() for key, text in texts.items()}
         self._lists = {key: _pattern(*entries) for key, entries in lists.items()}
         words = [entry for entries in lists.values() for entry in entries if "_" not in entry]
         self._listed = frozenset(word.removesuffix("*") for word in words)
         self._families = _pattern(*(word for word in words if "*" in word))
         telling = [entry for key in ("topic", "settings") for entry in lists[key] if "_" not in entry]
         self._telling = [entry.removesuffix("*") for entry in telling]
-        self._stems = {sound(entry[:-1]): entry[:-1] for entry in telling if entry.endswith("*")}
+        self._stems: dict[str, str] = {sound(entry[:-1]): entry[:-1] for entry in telling if entry.endswith("*")}
 
     def has(self, text: str, *keys: str) -> bool:
         """Whether the text holds an entry of one of these lists."""
@@ -43,8 +39,8 @@ class Vocabulary:
 
     def without(self, text: str, *keys: str) -> str:
         """The text, less the entries of these lists."""
-        found = [match.span() for key in keys for match in self._lists[key].finditer(text)]
-        return " ".join(w[0] for w in re.finditer(r"\S+", text) if not any(a <= w.start() < b for a, b in found))
+        found = {at for key in keys for match in self._lists[key].finditer(text) for at in range(*match.span())}
+        return " ".join(word[0] for word in re.finditer(r"\S+", text) if word.start() not in found)
 
     def lists(self, word: str) -> bool:
         """Whether a list has this very word."""
@@ -57,14 +53,10 @@ class Vocabulary:
     def respelt(self, word: str) -> str | None:
         """The word about the weather or the settings that this one is a slip for, or another spelling of."""
         heard = sound(word)
-        if stem := next(
-            (stem for start, stem in self._stems.items() if len(start) > 4 and heard.startswith(start)), None
-        ):
-            return stem
-        if stem := self._stems.get(heard):
-            return stem
-        close = process.extractOne(word.removesuffix("s"), self._telling, scorer=OSA.distance, score_cutoff=1)
-        return close[0] if close and len(word) > 5 else None
+        for start in (heard, *(heard[:length] for length in range(5, len(heard)))):
+            if start in self._stems:
+                return self._stems[start]
+        return one_slip_from(word.removesuffix("s"), self._telling) if len(word) > 5 else None
 
 
 def _pattern(*entries: str) -> re.Pattern[str]:
