@@ -5,11 +5,10 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import httpx2
 import pytest
 
 from tests.llama import ALIAS, llama_server
-from tests.support import beacon, eventually, free_port
+from tests.support import beacon, free_port
 
 pytestmark = pytest.mark.outside
 
@@ -53,20 +52,13 @@ def example(llama, tmp_path):
         "XDG_DATA_HOME": str(tmp_path),
     }
     command = [venv / "bin" / "python", EXAMPLE / "backend.py", "--port", str(port)]
-    with subprocess.Popen(command, env=os.environ | environment, cwd=tmp_path, stdin=subprocess.DEVNULL) as process:
+    pipes = {"stdin": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=os.environ | environment, cwd=tmp_path, **pipes) as process:
         try:
-            eventually(lambda: _is_up(process, port), timeout=180)
+            assert any("running on" in line for line in process.stderr), "the example ended before it listened"
             yield f"http://127.0.0.1:{port}"
         finally:
             process.kill()
-
-
-def _is_up(process, port):
-    assert process.poll() is None, "the example ended before it listened"
-    try:
-        return httpx2.get(f"http://127.0.0.1:{port}/api/health").is_success
-    except httpx2.TransportError:
-        return False
 
 
 def test_the_crewai_example_passes_the_check(example, meteo):

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
 
 from beacon.air.contract import MAX_CITY, Shape
+from beacon.air.language.spelling import fold
 from beacon.core.errors import StorageError, describe
 from beacon.core.files import read_text, write_private
 
@@ -21,7 +22,8 @@ Language = Literal["Tanglish", "English", "Tamil", "Mixed"]
 
 
 def _or_first(choices: tuple[str, ...]) -> BeforeValidator:
-    return BeforeValidator(lambda value: next((c for c in choices if c.lower() == str(value).lower()), choices[0]))
+    by_spelling = {fold(choice): choice for choice in choices}
+    return BeforeValidator(lambda value: by_spelling.get(fold(str(value)), choices[0]))
 
 
 def _plain_address(url: str) -> str:
