@@ -130,3 +130,9 @@ def test_someone_unwell_who_asks_gets_the_numbers_without_a_joke(app):
     assert text.startswith("I'm sorry you're unwell")
     assert "AQI 44" in text
     assert "Best time" not in text
+
+
+def test_a_pointer_to_help_outlives_an_unknown_place_and_an_outage(app, meteo):
+    assert "emergency number" in app.chat("I can't breathe, how is the air in Blorpville?")["message"]
+    meteo.faults["search"] = 503
+    assert "emergency number" in app.chat("I can't breathe, how is the air in Delhi?", 500)["detail"]

@@ -86,20 +86,13 @@ class Assistant:
         intent, source, note = self._understand(message, saved)
         if intent.mood:
             self.preferences.keep_quiet(self._clock() + QUIET_HOURS * 3600)
-        reply = ChatReply(message="", kind="casual", intent_source=f"{source}:{intent.wish}", engine_note=note)
         if intent.wish == "city" and (name := intent.place or saved.city):
-            try:
-                report = self._report(self._place(name, saved), saved, intent, message)
-            except Unplaced as doubt:
-                reply.kind, reply.choices = "casual" if doubt.choices else "error", doubt.choices
-                phrase = book.talk["doubtful_place" if doubt.choices else "unknown_place"]
-                reply.message = phrase.format(name=name, choices=listed(doubt.choices, book.talk["or"]))
-                return reply
-            return ChatReply(**dict(report), message=report.meme, intent_source=reply.intent_source)
-        if intent.wish == "settings":
-            reply.kind = "settings"
-        said = intent.mood or {"city": "which_city", "settings": "settings"}.get(intent.wish, intent.remark)
-        reply.message = book.voices[saved.personality].greeting if said == "greeting" else book.talk[said]
+            reply = self._about(name, saved, intent, message)
+        else:
+            said = intent.mood or {"city": "which_city", "settings": "settings"}.get(intent.wish, intent.remark)
+            text = book.voices[saved.personality].greeting if said == "greeting" else book.talk[said]
+            reply = ChatReply(message=text, kind="settings" if intent.wish == "settings" else "casual")
+        reply.intent_source, reply.engine_note = f"{source}:{intent.wish}", reply.engine_note or note
         return reply
 
     def nudge(self) -> Nudge | Skipped:
@@ -162,6 +155,20 @@ class Assistant:
         if reading.intent == "city" and reading.city and not self._rules.could_name_a_place(reading.city, message):
             return intent, "fast", "the model named a place that the message does not"
         return replace(intent, wish=reading.intent, place=reading.city or intent.place), "llm", None
+
+    def _about(self, name: str, saved: Saved, intent: Intent, question: str) -> ChatReply:
+        """The report as a chat's reply. Someone unwell gets their warmth even if there can be none."""
+        talk = self._books[saved.language].talk
+        warmth = f"{talk[intent.mood]}\n" if intent.mood else ""
+        try:
+            report = self._report(self._place(name, saved), saved, intent, question)
+        except Unplaced as doubt:
+            phrase = talk["doubtful_place" if doubt.choices else "unknown_place"]
+            text = warmth + phrase.format(name=name, choices=listed(doubt.choices, talk["or"]))
+            return ChatReply(message=text, kind="casual" if doubt.choices else "error", choices=doubt.choices)
+        except Outage as outage:
+            raise Outage(f"{warmth}{outage}") from None
+        return ChatReply(**dict(report), message=report.meme)
 
     def _place(self, name: str, saved: Saved) -> Located:
         at = saved.coordinates

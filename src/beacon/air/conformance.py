@@ -14,6 +14,8 @@ from beacon.core.web import Problem
 
 NOWHERE = "Qzxwvutown"
 
+_UNREACHED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.InvalidURL, httpx2.UnsupportedProtocol)
+
 
 class Finding(BaseModel):
     check: str
@@ -43,7 +45,7 @@ def check(url: str, city: str, every_route: bool, timeout_s: float) -> Iterator[
                     yield Finding(check=name, result="ok")
                 except _Verdict as verdict:
                     yield Finding(check=name, result=verdict.result, detail=verdict.detail)
-    except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.InvalidURL, httpx2.UnsupportedProtocol):
+    except _UNREACHED:
         raise InvalidInput(f"cannot reach {url}: start the backend, or correct the address") from None
 
 
@@ -130,7 +132,9 @@ class _Backend:
         method, path = route.split()
         try:
             response = self._http.request(method, path, json=body)
-        except (httpx2.ReadTimeout, httpx2.ReadError, httpx2.WriteError, httpx2.RemoteProtocolError) as error:
+        except _UNREACHED:
+            raise
+        except httpx2.HTTPError as error:
             raise _Verdict("failed", f"no reply ({type(error).__name__})") from None
         optional = not self._every_route and path not in ("/api/run", "/api/health")
         if optional and response.status_code in (404, 405) and response.status_code != status:

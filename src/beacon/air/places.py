@@ -24,7 +24,7 @@ class Unplaced(BeaconError):
     def __init__(self, name: str, choices: list[str]) -> None:
         remedy = f"did you mean {listed(choices, 'or')}?" if choices else "check the spelling, or name a town nearby"
         super().__init__(f"{'not sure of the' if choices else 'unknown'} city {name!r}: {remedy}")
-        self.name, self.choices = name, choices
+        self.choices = choices
 
 
 class Places:
