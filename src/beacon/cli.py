@@ -54,6 +54,7 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
     "eval": ("field.cli.evaluation:evaluate", "Score the reading of labelled messages and scenarios."),
     "arena": ("arena.cli:arena", "Model what drives a person, by debate."),
     "memory": ("memory.cli:memory", "Answer a coding agent's questions about a repository, over MCP."),
+    "air": ("air.cli:air", "Weather and air quality, as a chat."),
 }
 
 
