@@ -53,4 +53,4 @@ install: .venv/.dev  ## Every extra and the developers' tools, with the dashboar
 		|| { $(PYTHON) -m venv .tools && .tools/bin/pip install --quiet uv; }
 
 clean:
-	rm -rf .venv .tools .cache dist web/node_modules src/beacon/field/api/static
+	rm -rf .venv .tools .cache dist web/node_modules src/beacon/field/api/static src/beacon/air/static

@@ -1,12 +1,12 @@
 """Every setting of the air app. What its user chooses on the settings page is in `preferences`."""
 
 import re
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field, HttpUrl, field_validator
-from pydantic_settings import NoDecode
 
 from beacon.core.models.settings import ModelSettings
+from beacon.core.settings import CommaList
 
 
 class Settings(ModelSettings):
@@ -28,15 +28,10 @@ class Settings(ModelSettings):
     """Where Ollama is looked for when no other model is set."""
     air_model_timeout_s: float = Field(30, gt=0)
     """How long a model may take over one role before the template answers."""
-    air_origins: Annotated[list[str], NoDecode] = []
+    air_origins: CommaList = []
     """Other sites whose pages may call the server, such as `https://air.example.org`, with commas between."""
-    air_hosts: Annotated[list[str], NoDecode] = []
+    air_hosts: CommaList = []
     """Names besides loopback that the server answers to, behind a proxy that signs its users in."""
-
-    @field_validator("air_origins", "air_hosts", mode="before")
-    @classmethod
-    def _items(cls, value: object) -> object:
-        return re.findall(r"[^,\s]+", value) if isinstance(value, str) else value
 
     @field_validator("air_origins")
     @classmethod

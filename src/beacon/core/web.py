@@ -60,6 +60,8 @@ def new_app(
 
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        if isinstance(error.body, bytes):
+            return problem(malformed_status, "send the body as JSON, with `Content-Type: application/json`")
         return problem(malformed_status, describe(error.errors()))
 
     @app.exception_handler(HTTPException)
@@ -99,6 +101,8 @@ class _Guard:
         too_large = f"the request is larger than {limit >> 20} MiB"
         if int(headers.get("content-length", 0)) > limit:
             return await problem(413, too_large)(scope, receive, send)
+        # `?kind=&status=`, as an empty form sends it, asks for nothing.
+        scope["query_string"] = b"&".join(pair for pair in scope["query_string"].split(b"&") if pair.partition(b"=")[2])
         received = 0
 
         async def counting_receive() -> Message:

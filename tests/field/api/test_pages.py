@@ -24,7 +24,7 @@ def test_the_page_comes_with_its_policy_and_only_its_own_files(client):
         assert "immutable" in client.get(address).headers["cache-control"]
     script = client.get(next(address for address in addresses if address.endswith(".js")))
     assert (script.headers["content-type"].split(";")[0], script.headers["content-encoding"]) == (
-        "text/javascript",
+        "application/javascript",
         "gzip",
     )
 

@@ -174,3 +174,14 @@ def test_every_json_reply_has_a_schema(client):
     }
     assert [route for route, reply in replies.items() if reply is not None and not reply["schema"]] == []
     assert client.get("/forms").json()["reroute"]["properties"].keys() >= {"from", "to", "avoid"}
+
+
+def test_blank_parameters_ask_for_nothing(client):
+    client.post("/agent/run", json={"text": REPORT})
+    assert client.get("/state?limit=200&at=").json()["counts"]["pending"] == 1
+    assert len(client.get("/records?kind=&status=&unit=&q=&after=&limit=").json()["items"]) == 1
+
+
+def test_a_body_of_another_type_is_told_the_header(client):
+    reply = client.post("/agent/run", content='{"text": "hello"}', headers={"content-type": "text/plain"})
+    assert (reply.status_code, "Content-Type: application/json" in reply.json()["detail"]) == (422, True)
