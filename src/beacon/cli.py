@@ -50,6 +50,7 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
     "backup": ("field.cli.upkeep:backup", "Copy the database, even while it is in use."),
     "verify": ("field.cli.upkeep:verify", "Check the log and rebuild everything from it."),
     "eval": ("field.cli.evaluation:evaluate", "Score the reading of labelled messages and scenarios."),
+    "ship": ("ship.cli:ship", "Take open issues to verified, merged pull requests."),
 }
 
 
