@@ -1,0 +1,1 @@
+"""The coding agents: which there are, how they are run, and what they are told."""

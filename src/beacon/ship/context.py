@@ -1,0 +1,42 @@
+"""What the parts of a running orchestrator share."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from beacon.ship.agents.crew import Crew
+from beacon.ship.agents.roster import Roster
+from beacon.ship.backlog import Backlog
+from beacon.ship.config import Config
+from beacon.ship.events import Queue
+from beacon.ship.folder import Folder
+from beacon.ship.forges.forge import Forge
+from beacon.ship.git import Repository
+from beacon.ship.state import State, save_state
+from beacon.ship.tmux import Tmux
+
+
+@dataclass(frozen=True)
+class Context:
+    """All of it belongs to one event loop, so nothing changes between two `await`s."""
+
+    config: Config
+    folder: Folder
+    state: State
+    queue: Queue
+    forge: Forge
+    repository: Repository
+    backlog: Backlog
+    roster: Roster
+    crew: Crew
+    tmux: Tmux | None
+    tell: Callable[[str], None]
+    """Gives the operator a notice."""
+    redact: Callable[[str], str]
+    """Takes the tokens out of a text that others will read."""
+    merging: asyncio.Lock = field(default_factory=asyncio.Lock)
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def save(self) -> None:
+        save_state(self.folder, self.state)
+        self.changed.set()

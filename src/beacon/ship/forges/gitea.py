@@ -1,0 +1,110 @@
+"""Gitea."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+from urllib.parse import quote
+
+import httpx2
+
+from beacon.ship.forges.forge import (
+    Check,
+    Forge,
+    Json,
+    Outcome,
+    Pull,
+    Reply,
+    Review,
+    Unreachable,
+    pull_of,
+    reply_of,
+    words,
+)
+
+_OUTCOMES: Mapping[str, Outcome] = {"success": "passed", "skipped": "passed", "pending": "pending"}
+_VERDICTS: Mapping[str, Literal["approved", "changes", "comment"]] = {
+    "APPROVED": "approved",
+    "REQUEST_CHANGES": "changes",
+    "COMMENT": "comment",
+}
+
+
+class Gitea(Forge):
+    """`url` is the site's own address."""
+
+    PAGE_SIZE = {"limit": 50}
+
+    def __init__(self, url: str, repo: str, token: str) -> None:
+        super().__init__(url, repo)
+        self._client = httpx2.AsyncClient(
+            base_url=f"{url}/api/v1",
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=httpx2.Timeout(60, connect=10),
+            follow_redirects=True,
+            trust_env=url.startswith("https:"),
+        )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._client.aclose()
+
+    async def find_pull(self, branch: str, base: str) -> Pull | None:
+        found = await self._get(f"/pulls/{quote(base, safe='')}/{branch}")
+        if found and found["state"] != "open":
+            # That route gives any one of the branch's pull requests, and the list cannot be filtered by head.
+            every = await self._list("/pulls", state="all", base_branch=base, poster=found["user"]["login"])
+            ours = [pull for pull in every if pull["head"]["label"] == branch and _same_repository(pull)]
+            found = max([found, *ours], key=lambda pull: (pull["state"] == "open", pull["number"]))
+        return pull_of(found) if found else None
+
+    async def checks(self, commit: str) -> list[Check]:
+        # The combined status is cut into pages that no header announces, so the full history is read.
+        history = sorted(await self._list(f"/commits/{commit}/statuses"), key=lambda status: status["id"])
+        return [
+            Check(name, _OUTCOMES.get(last["status"], "failed"), words(last["description"], last["target_url"]))
+            for name, last in {status["context"]: status for status in history}.items()
+        ]
+
+    async def reviews(self, number: int) -> list[Review]:
+        found = await self._list(f"/pulls/{number}/reviews")
+        found = [review for review in found if review["state"] in _VERDICTS and review["user"]]
+        # Whoever can be assigned can write, and this list needs no administrator's token.
+        writers = {user["login"] for user in await self._list("/assignees")} if found else set()
+        return [
+            await self._review(number, review, _VERDICTS[review["state"]])
+            for review in found
+            if review["user"]["login"] in writers and not review["dismissed"]
+        ]
+
+    async def merge(self, number: int, commit: str, title: str) -> None:
+        # GitHub's name for the commit, `sha`, would be ignored here, and any head merged.
+        order = {"Do": "squash", "head_commit_id": commit, "MergeTitleField": title}
+        await self._call("POST", f"/pulls/{number}/merge", order)
+
+    async def delete_branch(self, branch: str) -> None:
+        # Deleting a branch that is not there is a 500.
+        if await self._get(f"/branches/{branch}"):
+            await self._call("DELETE", f"/branches/{branch}", tolerate=(404,))
+
+    async def _send(self, method: str, path: str, query: Mapping[str, Any], body: Json | None) -> Reply:
+        try:
+            return reply_of(await self._client.request(method, path, params=dict(query), json=body))
+        except httpx2.HTTPError as error:
+            raise Unreachable(f"{self.url} cannot be reached ({error!r}): check forge_url and the network") from None
+
+    def _label_key(self, label: Json) -> str:
+        return str(label["id"])
+
+    async def _labels(self) -> list[Json]:
+        shared = await self._send("GET", f"/orgs/{self.repo.partition('/')[0]}/labels", self.PAGE_SIZE, None)
+        return await super()._labels() + (shared.body if shared.status == 200 else [])
+
+    async def _label_filter(self, label: str) -> dict[str, str]:
+        # Two labels can have one name, and Gitea would then list only the issues that have both.
+        named = [found["name"] for found in await super()._labels() if found["name"].lower() == label.lower()]
+        return {"type": "issues"} | ({"labels": named[0]} if len(named) == 1 else {})
+
+
+def _same_repository(pull: Json) -> bool:
+    return bool(pull["head"]["repo_id"] == pull["base"]["repo_id"])
