@@ -142,7 +142,7 @@ def skip(number: IssueArgument, as_json: JsonFlag = False) -> None:
 @ship.command()
 def retry(number: IssueArgument, as_json: JsonFlag = False) -> None:
     """Take up a blocked or skipped issue again, with its earlier work and all of its attempts."""
-    _command("retry", number, f"#{number} is no longer blocked or skipped.", as_json)
+    _command("retry", number, f"If #{number} was blocked or skipped, it is no longer.", as_json)
 
 
 @ship.command()

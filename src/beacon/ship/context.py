@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from beacon.ship.agents.crew import Crew
+from beacon.ship.agents.crew import ROLES, Crew
 from beacon.ship.agents.roster import Roster
 from beacon.ship.backlog import Backlog
 from beacon.ship.config import Config
 from beacon.ship.events import Queue
 from beacon.ship.folder import Folder
 from beacon.ship.forges.forge import Forge
-from beacon.ship.git import Repository
+from beacon.ship.git import Repository, Worktree
 from beacon.ship.state import State, save_state
 from beacon.ship.tmux import Tmux
 
@@ -40,3 +40,10 @@ class Context:
     def save(self) -> None:
         save_state(self.folder, self.state)
         self.changed.set()
+
+    async def checkout(self, number: int, commit: str) -> Worktree:
+        """A clean checkout to test or review in. A step that was cut short may have left a job running there."""
+        for role in ROLES:
+            if role != "worker":
+                await self.crew.job(number, role).discard()
+        return await self.repository.checkout(number, commit)

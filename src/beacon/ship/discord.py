@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 
 import httpx2
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from beacon.core.console import note
 from beacon.core.errors import BeaconError
@@ -133,10 +133,11 @@ class Discord:
         if not command or message.author.bot or message.author.id not in self._config.discord_allowed_users:
             return
         if command["bare"] == "status":
-            return self.notify(self._status())
-        kind = command["bare"] or {"work on": "force_dispatch", "skip": "skip"}[command["word"]]
-        self._queue.put(kind, int(command["number"] or 0), source="discord", user=message.author.id)
-        return self.notify(f"Understood: {command[0]}")
+            self.notify(self._status())
+        else:
+            kind = command["bare"] or {"work on": "force_dispatch", "skip": "skip"}[command["word"]]
+            self._queue.put(kind, int(command["number"] or 0), source="discord", user=message.author.id)
+            self.notify(f"Understood: {command[0]}")
 
     def _relay(self, embed: _Embed) -> None:
         """An embed is only ever a reason to look at the forge, so a forged one can do no harm."""
@@ -182,7 +183,7 @@ class Discord:
         response = await self._request("GET", channel, params=query)
         try:
             return sorted(map(_Message.model_validate, response.json()), key=lambda message: message.id)
-        except (ValueError, TypeError, ValidationError):
+        except (ValueError, TypeError):
             raise DiscordError("the answer is not a list of messages: check BEACON_DISCORD_URL") from None
 
     async def _request(self, method: str, channel: str, **options: Any) -> httpx2.Response:

@@ -6,6 +6,7 @@ from beacon.core.errors import BeaconError
 from beacon.core.text import listed
 from beacon.ship import labels
 from beacon.ship.agents import prompts
+from beacon.ship.agents.roster import Agent
 from beacon.ship.context import Context
 from beacon.ship.folder import now
 from beacon.ship.machine import Machine, move
@@ -23,8 +24,8 @@ class Dispatcher:
         """Claim what can start, and note for all else why it cannot."""
         context, plan = self._context, self._context.state.plan
         if self.checkpoint and self.checkpoint.done():
-            self.checkpoint, ended = None, self.checkpoint
-            ended.result()
+            self.checkpoint.result()
+            self.checkpoint = None
         context.backlog.replan()
         context.state.tools = context.roster.tools()
         phases = {entry.number: phase.phase for phase in plan.phases for entry in phase.issues}
@@ -46,7 +47,7 @@ class Dispatcher:
                 record.reason = "waits for its turn"
             elif agent := context.roster.pick(record):
                 seats -= 1
-                self._claim(record, agent.name)
+                self._claim(record, agent)
 
     def _ready(self) -> list[Record]:
         """Forced and urgent issues come first, then those with work in hand, then the oldest."""
@@ -77,9 +78,10 @@ class Dispatcher:
             record.reason = reason
             self._context.tell(f"#{record.number} waits: {reason}")
 
-    def _claim(self, record: Record, agent: str) -> None:
-        record.agent, record.attempt, record.started_at = agent, record.failures + 1, now()
+    def _claim(self, record: Record, agent: Agent) -> None:
+        record.agent, record.attempt, record.started_at = agent.name, record.failures + 1, now()
         record.first_started_at = record.first_started_at or record.started_at
+        self._context.roster.charge(agent, record.complexity)
         self._context.state.count("dispatched")
         move(self._context, record, Stage.CLAIMED)
 
@@ -100,7 +102,7 @@ class Dispatcher:
             return
         done = [record for record in context.state.issues.values() if record.attempt][-50:]
         prompt = prompts.checkpoint(done, [issue for n, issue in context.backlog.issues.items() if n in coming])
-        checkout = await context.repository.checkout(0, await context.repository.fetch())
+        checkout = await context.checkout(0, await context.repository.fetch())
         report = await context.crew.consult(advisor, "advisor", Record(), prompt, checkout.path)
         await context.crew.dismiss(0)
         await context.repository.remove_worktrees(0)

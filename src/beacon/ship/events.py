@@ -9,7 +9,7 @@ from filelock import FileLock
 from pydantic import AwareDatetime
 
 from beacon.ship.folder import Folder, Stored, load, now, save
-from beacon.ship.state import State
+from beacon.ship.state import Stage, State
 
 
 class Event(Stored):
@@ -35,7 +35,7 @@ class Event(Stored):
             state.excluded_issues = sorted({*state.excluded_issues, number})
         elif self.type in ("retry", "force_dispatch"):
             state.excluded_issues = [other for other in state.excluded_issues if other != number]
-            if number in state.issues and state.issues[number].finished:
+            if number in state.issues and state.issues[number].state is Stage.BLOCKED:
                 state.issues[number].start_over()
 
 

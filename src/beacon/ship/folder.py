@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import IO, Any, Self, TypeVar
 
@@ -43,11 +44,17 @@ def load(path: Path, shape: type[T], *, repair: bool = False) -> T | None:
         return None
     data = read_bytes(path)
     try:
-        return TypeAdapter(shape).validate_python(json.loads(decode_text(data, str(path))))
+        content: T = _adapter(shape).validate_python(json.loads(decode_text(data, str(path))))
     except (ValueError, UnusableFile):
         if repair:
             note(f"{path} is damaged: it is kept as {path.replace(f'{path}.damaged').name}, and begun again.")
         return None
+    return content
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
 
 
 def save(path: Path, content: object) -> None:

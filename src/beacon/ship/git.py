@@ -92,7 +92,7 @@ class Worktree(Git):
         await self("add", "--all")
         if (self.path / ".beacon").exists():  # Though it may be ignored, a person must hear of it.
             await self("add", "--force", ".beacon")
-        await self("rm", "--quiet", "--force", "--cached", "--ignore-unmatch", *SCRATCH)
+        await self("reset", "--quiet", BASE, "--", *SCRATCH)
         if (self.private / "MERGE_HEAD").exists() or not await self.works("diff", "--cached", "--quiet"):
             await self("commit", "--quiet", "--file=-", stdin=message)
         head, name = (await self("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")).split()

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -20,6 +21,7 @@ from beacon.ship.folder import is_locked, load, now, save, try_lock
 # It leads the process group, notes the exit status for whichever Beacon comes to look, and ends what is left.
 # The command is passed as arguments, so the shell reads none of it.
 _KEEPER = 'echo $$ >"$0/pid"; (exec "$@"); echo $? >"$0/ending"; kill -s KILL 0'
+_HEADING = re.compile(r"\n=== [\d :-]+ UTC, attempt ")
 _MOST_OUTPUT = 256 << 20
 _MOST_READ = 4 << 20
 
@@ -34,7 +36,6 @@ class Ticket(BaseModel):
     started: float
     offset: int
     """Where its output begins in the log."""
-    starter: int
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,7 @@ class Job:
         ):
             try_lock(lock)
             log.write(f"\n=== {now():%Y-%m-%d %H:%M:%S} UTC, attempt {attempt}, {self._path.name}: {name}\n".encode())
-            ticket = Ticket(
-                name=name, attempt=attempt, folder=folder, started=time.time(), offset=log.tell(), starter=os.getpid()
-            )
+            ticket = Ticket(name=name, attempt=attempt, folder=folder, started=time.time(), offset=log.tell())
             save(self._path / "ticket.json", ticket)
             process = subprocess.Popen(
                 ["/bin/sh", "-c", _KEEPER, self._path, *command],
@@ -147,7 +146,7 @@ class Job:
     def _output(self, ticket: Ticket) -> str:
         with suppress(FileNotFoundError), self._log.open("rb") as log:
             log.seek(max(ticket.offset, self._log.stat().st_size - _MOST_READ))
-            return log.read().decode(errors="replace").split("\n=== 2", 1)[0]  # Up to the next job's heading.
+            return _HEADING.split(log.read().decode(errors="replace"), maxsplit=1)[0]
         return ""
 
 

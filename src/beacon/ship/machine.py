@@ -12,6 +12,7 @@ is saved after every step, and every step can be run again, so a restart simply 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 
 from beacon.core.errors import BeaconError, StorageError
 from beacon.core.text import counted
@@ -48,6 +49,7 @@ class Machine:
         self._context = context
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._resting: set[int] = set()
+        self._alarms: dict[int, asyncio.Event] = {}
 
     @property
     def busy(self) -> set[int]:
@@ -67,6 +69,7 @@ class Machine:
                 self._tasks.pop(number).result()
         for number, record in self._context.state.issues.items():
             if number not in self._tasks and self._step(record):
+                self._resting.discard(number)
                 self._tasks[number] = asyncio.create_task(self._drive(record))
                 self._tasks[number].add_done_callback(lambda _: self._context.changed.set())
 
@@ -76,6 +79,12 @@ class Machine:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+    def wake(self, number: int) -> None:
+        """End an issue's wait early."""
+        if number in self._alarms:
+            self._alarms[number].set()
+            self._resting.discard(number)
 
     def _step(self, record: Record) -> Step | None:
         # The agent of an issue that is skipped may finish, but nothing comes of it.
@@ -101,6 +110,7 @@ class Machine:
                 )
             else:
                 errors, reached = 0, time.monotonic()
+            self._resting.discard(record.number)
             self._apply(record, result)
             if isinstance(result, Wait):
                 await self._wait(record, result, time.monotonic() - since)
@@ -110,11 +120,14 @@ class Machine:
     async def _wait(self, record: Record, wait: Wait, waited_s: float) -> None:
         """Look again soon at first, and then less and less often."""
         poll_s = self._context.config.poll_ms / 1000
+        alarm = self._alarms[record.number] = asyncio.Event()
         if wait.idle:
             self._resting.add(record.number)
-        try:
-            await asyncio.sleep(poll_s if wait.idle else min(0.25 + waited_s / 8, poll_s))
-        finally:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(poll_s if wait.idle else min(0.25 + waited_s / 8, poll_s)):
+                await alarm.wait()
+        del self._alarms[record.number]
+        if record.state is not Stage.APPROVED:  # Another look at a pull request is no sign of life.
             self._resting.discard(record.number)
 
     def _apply(self, record: Record, result: Result) -> None:

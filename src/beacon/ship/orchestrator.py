@@ -4,14 +4,14 @@ import asyncio
 import time
 from contextlib import suppress
 
-from beacon.core.errors import BeaconError
+from beacon.core.errors import BeaconError, StorageError
 from beacon.ship import labels
 from beacon.ship.agents.crew import all_jobs
 from beacon.ship.context import Context
 from beacon.ship.dispatch import Dispatcher
 from beacon.ship.events import Event
 from beacon.ship.folder import Folder
-from beacon.ship.forges.forge import ForgeError, Unreachable
+from beacon.ship.forges.forge import ForgeError
 from beacon.ship.machine import OUTAGE_S, Machine, move
 from beacon.ship.reconcile import Reconciler
 from beacon.ship.state import Stage
@@ -63,7 +63,7 @@ class Orchestrator:
             self._context.save()
 
     def _idle(self) -> bool:
-        if self._machine.busy or self._dispatcher.checkpoint:
+        if self._machine.busy or self._dispatcher.checkpoint or self._context.merging.locked():
             return False
         if self._outage and time.monotonic() - self._outage[0] > OUTAGE_S:
             raise self._outage[1]
@@ -82,7 +82,9 @@ class Orchestrator:
             for event in events:
                 await self._handle(event)
             await self._reconciler.sync()
-        except (Unreachable, ForgeError) as error:
+        except StorageError:
+            raise
+        except BeaconError as error:
             if not self._outage:
                 context.tell(f"Waiting for the forge: {error}")
             self._outage = (self._outage[0] if self._outage else time.monotonic(), error)
@@ -90,7 +92,7 @@ class Orchestrator:
             self._outage = None
             for event in events:
                 context.queue.done(event)
-        self._next_sync = time.monotonic() + min(context.config.poll_ms / 1000, 2 if self._outage else float("inf"))
+        self._next_sync = time.monotonic() + context.config.poll_ms / 1000
 
     async def _handle(self, event: Event) -> None:
         """Most events only say that something has happened. The look at the forge that follows finds out what."""
@@ -99,18 +101,25 @@ class Orchestrator:
             context.tell("Paused: no agent will be started" if event.type == "pause" else "Resumed")
         elif event.type == "webhook_parse_failure":
             context.tell("The webhook's messages cannot be read, so changes are found only by polling")
-        elif number and (not (issue := await context.forge.issue(number)) or issue.is_pull):
-            context.tell(f"There is no issue #{number}, so {event.type} does nothing")
         elif number:
-            await self._handle_for(number, event)
+            try:
+                await self._handle_for(number, event)
+            except ForgeError as error:  # Asking again would get the same answer, and hold up the queue.
+                context.tell(f"The event {event.type} for #{number} was refused: {error}")
         event.apply(context.state)
 
     async def _handle_for(self, number: int, event: Event) -> None:
         context, record = self._context, self._context.state.issues.get(number)
-        await self._machine.halt(*([number] if record and (record.finished or record.state is Stage.APPROVED) else []))
-        if event.type == "skip":
+        self._machine.wake(number)
+        issue = await context.forge.issue(number)
+        if not issue or issue.is_pull or not issue.open:
+            if event.type in ("skip", "retry", "force_dispatch"):
+                context.tell(f"There is no open issue #{number}")
+        elif event.type == "skip":
             await context.forge.relabel(number, labels.SKIPPED)
         elif event.type in ("retry", "force_dispatch"):
+            if record and record.state is Stage.BLOCKED:
+                await self._machine.halt(number)  # Or its label could be put back.
             ready = context.config.ready_label if event.type == "force_dispatch" else None
             await context.forge.relabel(number, ready, (labels.BLOCKED, labels.DONE, labels.SKIPPED))
             event.apply(context.state)
@@ -138,7 +147,7 @@ class Orchestrator:
                 for record in running:
                     await context.forge.relabel(record.number, labels.PAUSED)
         except (BeaconError, TimeoutError) as error:
-            context.tell(f"Not every issue could be labelled as paused: {error or 'the forge is slow'}")
+            context.tell(f"Not every issue could be labelled as paused: {str(error) or 'the forge is slow'}")
 
 
 async def stop_jobs(folder: Folder) -> None:

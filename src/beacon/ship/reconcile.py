@@ -75,18 +75,17 @@ class Reconciler:
         if not begun or not issue.open or labels.BLOCKED in issue.labels:
             return record
         pull, ticket = await self._pull(record), context.crew.job(issue.number).ticket
-        head = await context.repository.tip(f"refs/heads/{record.branch}")
-        record.pr_number = pull.number if pull and (pull.open or head in (None, pull.head)) else None
+        record.pr_number = pull.number if pull else None
         if ticket:
             record.agent, record.attempt, record.failures = ticket.name, ticket.attempt, ticket.attempt - 1
-        if pull and record.pr_number and not pull.open:
+        if pull and not pull.open:
             if pull.merged:
                 record.move(Stage.MERGED, f"pull request #{pull.number}")
             else:
                 record.move(Stage.BLOCKED, f"pull request #{pull.number} was closed without a merge")
         elif ticket:
             record.move(Stage.RUNNING)
-        elif record.pr_number or read_account(context.repository.workspace(issue.number)):
+        elif pull or read_account(context.repository.workspace(issue.number)):
             record.move(Stage.VERIFYING)
         context.tell(f"#{issue.number} is taken up again as {record.state}")
         return record
@@ -124,6 +123,10 @@ class Reconciler:
         del self._context.state.issues[record.number]
 
     async def _pull(self, record: Record) -> Pull | None:
+        """The issue's pull request, but not one that was closed before the work now on the branch."""
+        forge, repository = self._context.forge, self._context.repository
         if record.pr_number:
-            return await self._context.forge.pull(record.pr_number)
-        return await self._context.forge.find_pull(record.branch, self._context.repository.base)
+            return await forge.pull(record.pr_number)
+        pull = await forge.find_pull(record.branch, repository.base)
+        head = await repository.tip(f"refs/heads/{record.branch}")
+        return pull if pull and (pull.open or head in (None, pull.head)) else None

@@ -4,7 +4,7 @@ from collections import Counter
 
 from beacon.core.console import table_lines
 from beacon.ship.agents.quota import UNKNOWN
-from beacon.ship.state import Plan, Stage, State
+from beacon.ship.state import Plan, Stage, State, Tool
 
 _TITLE_WIDTH = 40
 
@@ -47,14 +47,17 @@ def summary_lines(state: State, running: bool) -> list[str]:
     counts = Counter(record.state for record in state.issues.values())
     tally = [f"{counts[stage]} {stage}" for stage in Stage if counts[stage]] or ["no issues"]
     tally += [f"{len(state.excluded_issues)} skipped", f"{state.stats['failed']} failed attempts"]
-    quotas = [
-        f"{name} {tool.status if tool.status != 'available' else 'unknown' if tool.quota_pct == UNKNOWN else f'{tool.quota_pct}%'}"
-        for name, tool in state.tools.items()
-    ]
+    quotas = [f"{name} {_quota(tool)}" for name, tool in state.tools.items()]
     mode = ("running" if running else "not running") + (", paused" if state.paused else "")
     phase = f", phase {state.plan.current_phase} of {len(state.plan.phases)}" if state.plan.phases else ""
     lines = [f"{state.repo or 'Beacon'}: {mode}{phase}", f"Issues: {', '.join(tally)}"]
     return [*lines, f"Quota: {', '.join(quotas)}"] if quotas else lines
+
+
+def _quota(tool: Tool) -> str:
+    if tool.status != "available":
+        return tool.status
+    return "unknown" if tool.quota_pct == UNKNOWN else f"{tool.quota_pct}%"
 
 
 def _short(title: str) -> str:

@@ -4,7 +4,7 @@ import re
 import shutil
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -66,8 +66,6 @@ class Crew:
         environment = self._variables(record, role) | call.variables
         job = self.job(record.number, role)
         await job.start(agent.name, record.attempt, call.command, folder, environment, call.stdin)
-        if agent.metered:
-            self._roster.quota.charge(agent.tool, record.complexity if role == "worker" else "simple")
 
     async def report(self, role: Role, record: Record, ticket: Ticket) -> Report:
         """Wait for an agent, which an earlier Beacon may have started."""
@@ -87,9 +85,10 @@ class Crew:
 
     async def consult(self, agent: Agent, role: Role, record: Record, prompt: str, folder: Path) -> Report:
         """Ask for a judgement. An echo of the question is no part of the answer."""
+        self._roster.charge(agent, "simple")
         await self.start(agent, role, record, prompt, folder)
         report = await self.report(role, record, self._ticket(record, role))
-        return Report(report.ending, report.text.replace(prompt.strip(), ""), report.fault, report.out_of_quota)
+        return replace(report, text=report.text.replace(prompt.strip(), ""))
 
     async def test(self, record: Record, folder: Path) -> Ending | None:
         """Run the test command, if there is one. It is the maintainer's own text, so a shell may read it."""

@@ -8,7 +8,7 @@ from beacon.core.errors import InvalidInput
 from beacon.core.text import listed
 from beacon.ship.agents.programs import Claude, Codex, Custom, Gemini, Program
 from beacon.ship.agents.quota import UNKNOWN, Quota
-from beacon.ship.config import Config, TaskType
+from beacon.ship.config import Complexity, Config, TaskType
 from beacon.ship.folder import Folder
 from beacon.ship.state import Record, Tool
 
@@ -70,10 +70,15 @@ class Roster:
             # An attempt that was interrupted is taken up at the same strength.
             floor = last.strength + (record.attempt <= record.failures)
             stronger = [agent for agent in self._workers if agent.strength >= floor]
-            suited = [*sorted(stronger, key=lambda agent: agent.strength), *([last] * (last in self._workers)), *suited]
+            same = [last] if last in self._workers else []
+            suited = [*sorted(stronger, key=lambda agent: agent.strength), *same, *suited]
         usable = [agent for agent in suited if self.has_quota(agent)]
         low = self._config.quota_thresholds.low
         return min(usable, key=lambda agent: UNKNOWN < self._left(agent) <= low, default=None)
+
+    def charge(self, agent: Agent, complexity: Complexity) -> None:
+        if agent.metered:
+            self.quota.charge(agent.tool, complexity)
 
     def has_quota(self, agent: Agent) -> bool:
         return not UNKNOWN < self._left(agent) <= self._config.quota_thresholds.exhausted

@@ -52,7 +52,7 @@ async def _obstacle(context: Context, record: Record, number: int, commit: str) 
     obstacle = _comments(record, reviews) or await _ci(context, record, commit) or _consent(context, record, reviews)
     if isinstance(obstacle, Wait) and obstacle.idle and pull.mergeable is False:
         # Gitea says the same while it is still looking, so git has the last word.
-        checkout = await context.repository.checkout(record.number, commit)
+        checkout = await context.checkout(record.number, commit)
         return _conflict(context, await checkout.merge(await context.repository.fetch())) or obstacle
     return obstacle
 
@@ -127,7 +127,7 @@ async def _merge(context: Context, record: Record, number: int, commit: str) -> 
 async def _test_together(context: Context, record: Record, commit: str, base: str) -> Result | None:
     """Try what the base branch would become."""
     repository = context.repository
-    checkout = await repository.checkout(record.number, commit)
+    checkout = await context.checkout(record.number, commit)
     if conflict := _conflict(context, await checkout.merge(base)):
         return conflict
     tests = await context.crew.test(record, checkout.path)

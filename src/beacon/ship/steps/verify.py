@@ -25,7 +25,7 @@ async def verify(context: Context, record: Record) -> Result:
         return Fail("the agent changed nothing", read_account(tree))
     if unresolved := await repository.changed(commit, _LEFT_IN_CONFLICT):
         return Fail(f"conflict markers are left in {listed(unresolved)}")
-    tests = await context.crew.test(record, (await repository.checkout(record.number, commit)).path)
+    tests = await context.crew.test(record, (await context.checkout(record.number, commit)).path)
     if tests and tests.status != 0:
         return Fail(f"the tests failed: the command {tests}", tests.output)
 
@@ -65,7 +65,7 @@ async def _judge(
 ) -> Verdict | Result:
     """A judge works in a checkout that is thrown away, and is asked twice before its silence blocks the issue."""
     for _ in range(2):
-        checkout = await context.repository.checkout(record.number, commit)
+        checkout = await context.checkout(record.number, commit)
         report = await context.crew.consult(judge, role, record, prompt, checkout.path)
         if report.out_of_quota:
             return Wait(f"its {role}, {judge.name}, is out of quota", idle=True)

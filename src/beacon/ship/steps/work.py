@@ -1,6 +1,5 @@
 """From a claimed issue to an agent's finished attempt."""
 
-import os
 import re
 
 from beacon.ship import labels
@@ -47,7 +46,7 @@ async def attend(context: Context, record: Record) -> Result:
     tree, ticket = context.repository.workspace(record.number), context.crew.job(record.number).ticket
     report = await context.crew.report("worker", record, ticket) if ticket else None
     account = read_account(tree)
-    if not (ticket and report) or (report.ending.lost and ticket.starter != os.getpid()):
+    if not (ticket and report) or (report.ending.lost and ticket.started < context.state.started_at.timestamp()):
         return Move(Stage.VERIFYING) if account else Move(Stage.UNCLAIMED, "its agent was interrupted")
     if report.out_of_quota:
         return Move(Stage.UNCLAIMED, f"{ticket.name} is out of quota")
@@ -85,7 +84,7 @@ async def _ask_advisor(context: Context, record: Record, head: str) -> str | Non
     if advisor is None:
         return None
     prompt = prompts.advise(context.backlog.issues[record.number], record)
-    checkout = await context.repository.checkout(record.number, head)
+    checkout = await context.checkout(record.number, head)
     report = await context.crew.consult(advisor, "advisor", record, prompt, checkout.path)
     if report.fault:
         context.tell(f"#{record.number} goes on without advice: {advisor.name} {report.fault}")
