@@ -169,6 +169,21 @@ class World:
         asyncio.run(Project(self.folder).run(until_idle=True))
         return self.issues()
 
+    @contextmanager
+    def running(self):
+        """`start`, on a thread of this process, until the block ends."""
+        loop = asyncio.new_event_loop()
+        task = loop.create_task(Project(self.folder).run())
+        thread = threading.Thread(target=loop.run_until_complete, args=(asyncio.wait([task]),))
+        thread.start()
+        try:
+            yield
+        finally:
+            loop.call_soon_threadsafe(task.cancel)
+            thread.join()
+            loop.close()
+        assert task.cancelled(), task.exception()
+
     def ship(self, *arguments, check=True):
         """The real command."""
         with self.spawn(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

@@ -29,6 +29,7 @@ class Orchestrator:
         self._dispatcher = Dispatcher(context, self._machine)
         self._reconciler = Reconciler(context, self._machine)
         self._next_sync = 0.0
+        self._saved = ""
         self._outage: tuple[float, BeaconError] | None = None
 
     async def run(self, until_idle: bool) -> None:
@@ -54,12 +55,11 @@ class Orchestrator:
             await self._stop()
 
     def _turn(self) -> None:
-        state = self._context.state
-        before = state.model_dump_json()
         self._machine.turn()
         self._dispatcher.turn()
         self._machine.turn()
-        if state.model_dump_json() != before:
+        if (state := self._context.state.model_dump_json(exclude={"updated_at"})) != self._saved:
+            self._saved = state
             self._context.save()
 
     def _idle(self) -> bool:

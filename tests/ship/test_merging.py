@@ -1,0 +1,131 @@
+"""What stands between a verified commit and the base branch."""
+
+import pytest
+
+from tests.support import eventually
+
+MEDIUM = ["agent:ready", "complexity:medium"]
+
+
+def head(world, number):
+    return world.pulls(number)[0]["head"]["sha"]
+
+
+def test_no_checks_are_not_green_nor_are_pending_ones(world):
+    world.configure(require_ci=True, ci_start_ms=1, ci_timeout_ms=1)
+    number = world.issue("worker: touch a")
+    assert "CI has reported nothing" in world.run()[number]["reason"]
+    world.report(head(world, number), "success", context="lint")
+    world.report(head(world, number), "pending", context="unit")
+    assert (world.run()[number]["reason"], world.files()) == ("CI is running unit", {})
+    world.report(head(world, number), "success", context="unit")
+    assert (world.run()[number]["state"], len(world.runs(number))) == ("merged", 1)
+
+
+def test_ci_failures_conflicts_and_review_comments_go_back_to_an_agent_in_one_pull_request(world):
+    world.configure(auto_merge=False)
+    number = world.issue("worker: echo $BEACON_ATTEMPT >>$notes/runs; cat $notes/runs >a")
+    assert "auto_merge is off" in world.run()[number]["reason"]
+    (pull,) = world.pulls()
+
+    world.report(head(world, number), "failure", "line 7 is too long")
+    world.run()
+    assert "line 7 is too long" in world.prompt(number, 2)
+
+    world.push({"a": "theirs"})
+    world.run()
+    assert "Resolve the conflicts in a," in world.prompt(number, 3)
+
+    world.configure(auto_merge=True)
+    world.review(pull["number"], "REQUEST_CHANGES", comments=[("a", "Count again")])
+    assert "colleague asked for changes" in world.run()[number]["reason"]
+    assert "Count again" in world.prompt(number, 1)
+
+    world.review(pull["number"], "APPROVE")
+    assert world.run()[number]["state"] == "merged"
+    assert (world.files(), len(world.pulls())) == ({"a": "1\n2\n3\n1"}, 1)
+
+
+def test_a_conflict_that_the_agent_leaves_is_never_merged(world):
+    world.configure(max_attempts=2)
+    numbers = [world.issue(f"worker 1: echo {text} >a") for text in ("one", "two")]
+    issues = world.run()
+    (blocked,) = (issues[number] for number in numbers if issues[number]["state"] == "blocked")
+    assert "conflict markers are left in a" in blocked["reason"]
+    assert world.files()["a"] in ("one", "two")
+
+
+def test_without_a_test_command_ci_sees_the_change_with_the_current_base(world):
+    world.configure(require_ci=True, ci_start_ms=1, test_command="")
+    number = world.issue("worker: touch left")
+    world.run()
+    world.report(head(world, number), "success")
+    world.push({"right": ""})
+    assert world.run()[number]["state"] == "approved"
+    assert world.files(f"beacon/issue-{number}").keys() == {"left", "right"}
+    assert world.was_always_green()
+
+
+def test_above_simple_a_merge_takes_a_second_review_or_a_person(world):
+    world.configure(max_attempts=1)
+    doubter = "reviewer: grep -q 'second[ ]reviewer' $prompt && echo 'VERDICT: FAIL' || echo 'VERDICT: PASS'"
+    refused = world.issue("worker: touch a", doubter, labels=MEDIUM)
+    unsure = world.issue("worker: touch b", "reviewer: echo 'VERDICT: PASS'; echo 'CONFIDENCE: LOW'")
+    assert world.run()[refused]["state"] == "blocked"
+    assert "short of a review" in world.issues()[unsure]["reason"]
+
+    world.configure(reviewer="none")
+    world.close(unsure)
+    medium, _simple = world.issue("worker: touch c", labels=MEDIUM), world.issue("worker: touch d")
+    assert "short of a review" in world.run()[medium]["reason"]
+    assert world.files() == {"d": ""}
+    world.review(world.pulls(medium)[0]["number"], "APPROVE", user="stranger")
+    assert world.run()[medium]["state"] == "approved"
+    world.review(world.pulls(medium)[0]["number"], "APPROVE")
+    assert world.run()[medium]["state"] == "merged"
+
+
+def test_changes_to_ci_or_to_beacon_wait_for_a_person(world):
+    world.configure(protected_paths=["deploy/"])
+    world.push({".gitignore": ".beacon/", "Jenkinsfile": "pipeline"})
+    changes = ["mkdir -p .github/workflows; touch .github/workflows/ci.yml", "mv Jenkinsfile notes"]
+    changes += ["mkdir .beacon; touch .beacon/config.json", "mkdir deploy; touch deploy/key"]
+    numbers = [world.issue(f"worker: {change}") for change in changes]
+    assert all("a person must merge" in record["reason"] for record in world.run().values())
+    assert world.files().keys() == {".gitignore", "Jenkinsfile"}
+    assert [world.marks(number) for number in numbers] == [{"blocked"}] * 4
+    assert world.git("log", "-2", "--format=%s", head(world, numbers[0])).count("[skip ci]") == 1
+
+    world.api("PUT", f"/pulls/{world.pulls(numbers[0])[0]['number']}/merge", {})
+    assert (world.run()[numbers[0]]["state"], world.marks(numbers[0])) == ("merged", {"done"})
+
+
+@pytest.mark.parametrize("state_is_lost", [False, True])
+def test_a_pull_request_that_someone_pushed_to_or_closed_is_not_merged_or_opened_again(world, state_is_lost):
+    world.configure(auto_merge=False)
+    pushed, closed = world.issue("worker: touch a"), world.issue("worker: touch b")
+    world.run()
+    world.push({"broken": ""}, f"beacon/issue-{pushed}")
+    world.close(world.pulls(closed)[0]["number"])
+    world.configure(auto_merge=True)
+    if state_is_lost:
+        world.folder.state.write_text('{"issues": ')
+    issues = world.run()
+    assert "someone else has pushed" in issues[pushed]["reason"]
+    assert "was closed without a merge" in issues[closed]["reason"]
+    assert (world.files(), len(world.pulls())) == ({}, 2)
+    assert "broken" in world.files(f"beacon/issue-{pushed}")
+
+
+def test_a_base_that_moves_during_the_last_test_is_tested_again(world):
+    world.configure(max_attempts=1, auto_merge=False)
+    number = world.issue("worker: touch left")
+    world.run()
+    world.configure(auto_merge=True)
+    world.push({"slow": ""})
+    with world.running():
+        world.at_gate("tests")
+        world.push({"right": ""})
+        world.open_gate("tests")
+        eventually(lambda: world.marks(number) == {"blocked"})
+    assert world.was_always_green()
