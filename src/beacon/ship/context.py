@@ -34,6 +34,8 @@ class Context:
     """Gives the operator a notice."""
     redact: Callable[[str], str]
     """Takes the tokens out of a text that others will read."""
+    publishing: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(3))
+    """A push or a new pull request is heavy work for a forge, and twenty at once can time out."""
     merging: asyncio.Lock = field(default_factory=asyncio.Lock)
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 

@@ -1,11 +1,12 @@
 """From a verified commit to the base branch."""
 
 import asyncio
+import time
 
 from beacon.core.text import listed
 from beacon.ship.context import Context
 from beacon.ship.folder import now
-from beacon.ship.forges.forge import ForgeError, Review
+from beacon.ship.forges.forge import ForgeError, Pull, Review
 from beacon.ship.git import Diverged
 from beacon.ship.state import Record, Stage
 from beacon.ship.steps.publish import protected_files, publish
@@ -13,8 +14,8 @@ from beacon.ship.steps.results import Fail, Move, Result, Wait
 from beacon.ship.steps.verify import reviews_needed
 from beacon.ship.steps.work import title_of
 
-# A forge refuses to merge while it is still working out whether it can.
-_MERGE_PAUSES_S = (0.1, 0.2, 0.2, 0.5, 0.5, 0.5, 1, 1, 2, 2, 4)
+_PATIENCE_S = 30
+_REFUSALS = 4
 
 
 async def land(context: Context, record: Record) -> Result:
@@ -24,19 +25,21 @@ async def land(context: Context, record: Record) -> Result:
         return Move(Stage.VERIFYING)
     try:
         if record.pushed_at is None or record.pr_number is None:
-            await publish(context, record, commit)
-        assert record.pr_number
-        if obstacle := await _obstacle(context, record, record.pr_number, commit):
+            async with context.publishing:
+                pull = await publish(context, record, commit)
+        else:
+            pull = await context.forge.pull(record.pr_number)
+        if obstacle := await _obstacle(context, record, pull, commit):
             return obstacle
         async with context.merging:
-            return await _merge(context, record, record.pr_number, commit)
+            return await _merge(context, record, pull.number, commit)
     except Diverged as error:
         return Move(Stage.BLOCKED, f"{error}, and what they pushed has not been verified")
 
 
-async def _obstacle(context: Context, record: Record, number: int, commit: str) -> Result | None:
+async def _obstacle(context: Context, record: Record, pull: Pull, commit: str) -> Result | None:
     """What keeps the pull request from being merged now."""
-    pull = await context.forge.pull(number)
+    number = pull.number
     if pull.merged:
         return Move(Stage.MERGED, f"pull request #{number}")
     if not pull.open:
@@ -103,9 +106,10 @@ async def _merge(context: Context, record: Record, number: int, commit: str) -> 
     # A commit that already has the base in it is the very one that was tested.
     if not await repository.contains(commit, base) and (result := await _test_together(context, record, commit, base)):
         return result
-    for pause_s in _MERGE_PAUSES_S:
+    for refusals in range(_REFUSALS):
+        await asyncio.sleep(refusals / 2)
         # Tests and the queue take time, in which anything may have changed.
-        if obstacle := await _obstacle(context, record, number, commit):
+        if obstacle := await _obstacle(context, record, await _once_checked(context, number), commit):
             return obstacle
         if await repository.fetch() != base:
             return Wait(f"{repository.base} has moved on")
@@ -118,10 +122,17 @@ async def _merge(context: Context, record: Record, number: int, commit: str) -> 
             if error.status not in (405, 409):
                 raise
             refusal = error
-            await asyncio.sleep(pause_s)
         else:
             return Move(Stage.MERGED, f"pull request #{number}")
     return Wait(f"the forge will not merge it: {refusal}", idle=True)
+
+
+async def _once_checked(context: Context, number: int) -> Pull:
+    """After each push, a forge refuses to merge until it has worked out whether it can."""
+    deadline = time.monotonic() + _PATIENCE_S
+    while (pull := await context.forge.pull(number)).open and not pull.mergeable and time.monotonic() < deadline:
+        await asyncio.sleep(0.15)
+    return pull
 
 
 async def _test_together(context: Context, record: Record, commit: str, base: str) -> Result | None:

@@ -8,6 +8,7 @@ from beacon.ship.agents.prompts import fenced
 from beacon.ship.config import CI_PATHS, OWN_PATHS
 from beacon.ship.context import Context
 from beacon.ship.folder import now
+from beacon.ship.forges.forge import Pull
 from beacon.ship.state import Record
 from beacon.ship.steps.work import read_account, title_of
 
@@ -36,7 +37,7 @@ async def push(context: Context, record: Record, commit: str) -> None:
     await context.repository.push(commit, record.branch)
 
 
-async def publish(context: Context, record: Record, commit: str) -> None:
+async def publish(context: Context, record: Record, commit: str) -> Pull:
     """See that the verified commit is in a pull request. The forge lets a branch have only one that is open."""
     forge = context.forge
     if record.pr_number is None:
@@ -46,10 +47,12 @@ async def publish(context: Context, record: Record, commit: str) -> None:
         await forge.relabel(pull.number, labels.PULL)
         record.pr_number = pull.number
         context.tell(f"#{record.number} is in pull request #{pull.number}")
-    elif (await forge.pull(record.pr_number)).open:
+    elif (pull := await forge.pull(record.pr_number)).open:
         await push(context, record, commit)
+        pull = await forge.pull(pull.number)
     record.pushed_at = now()
     context.save()
+    return pull
 
 
 def _description(context: Context, record: Record, commit: str) -> str:
