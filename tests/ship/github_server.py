@@ -82,6 +82,7 @@ class Repository:
         path.mkdir(parents=True)
         self.git("init", "--quiet", "--bare", "--initial-branch=main", "--template=")
         self.git("update-ref", "refs/heads/main", self.git("commit-tree", "-m", "Begin", self.git("mktree")))
+        self.protected = False
         self.labels, self.issues, self.pulls = {}, {}, {}
         self.comments, self.reviews, self.statuses, self.runs = (defaultdict(list) for _ in range(4))
 
@@ -171,7 +172,7 @@ class Repository:
         pull = self._brief(number)
         if request.body.get("sha", pull["head"]["sha"]) != pull["head"]["sha"]:
             raise Refusal(409, "Head branch was modified")
-        if pull["state"] != "open" or not (tree := self._merged_tree(pull)):
+        if self.protected or pull["state"] != "open" or not (tree := self._merged_tree(pull)):
             raise Refusal(405, "Pull Request is not mergeable")
         title = request.body.get("commit_title", pull["title"])
         self.git("update-ref", "refs/heads/main", self.git("commit-tree", "-p", "main", "-m", title, tree))

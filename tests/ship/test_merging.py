@@ -129,3 +129,23 @@ def test_a_base_that_moves_during_the_last_test_is_tested_again(world):
         world.open_gate("tests")
         eventually(lambda: world.marks(number) == {"blocked"})
     assert world.was_always_green()
+
+
+def test_a_change_that_the_base_already_has_is_not_merged_again(world):
+    world.configure(auto_merge=False)
+    number = world.issue("worker: echo same >a")
+    world.run()
+    commit = world.push({"a": "same\n"})
+    world.configure(auto_merge=True)
+    assert "already has the change" in world.run()[number]["reason"]
+    assert (world.marks(number), world.pulls()[0]["state"]) == ({"done"}, "closed")
+    assert world.git("ls-remote", "origin", "main").startswith(commit)
+
+
+def test_a_forge_that_refuses_leaves_the_merge_to_a_person(world, github, monkeypatch):
+    monkeypatch.setattr("beacon.ship.steps.land._REFUSALS", 2)
+    github.repositories[world.name].protected = True
+    number = world.issue("worker: touch a")
+    record = world.run()[number]
+    assert (record["state"], world.files()) == ("approved", {})
+    assert "the forge will not merge it" in record["reason"]

@@ -124,7 +124,7 @@ class Machine:
         if wait.idle:
             self._resting.add(record.number)
         with suppress(TimeoutError):
-            async with asyncio.timeout(poll_s if wait.idle else min(0.25 + waited_s / 8, poll_s)):
+            async with asyncio.timeout(max(poll_s, wait.at_least_s) if wait.idle else min(0.25 + waited_s / 8, poll_s)):
                 await alarm.wait()
         del self._alarms[record.number]
         if record.state is not Stage.APPROVED:  # Another look at a pull request is no sign of life.

@@ -62,6 +62,8 @@ class Record(Stored):
     first_started_at: AwareDatetime | None = None
     tokens_used: int = 0
     verified_commit: str | None = None
+    tested_with: str | None = None
+    """The base with which the verified commit last passed."""
     reviews_passed: int = 0
     pr_number: int | None = None
     pushed_at: AwareDatetime | None = None

@@ -49,6 +49,7 @@ class Pull:
 
 
 Outcome = Literal["passed", "pending", "failed"]
+Stance = Literal["approved", "changes", "comment"]
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Review:
 
     id: int
     author: str
-    verdict: Literal["approved", "changes", "comment"]
+    verdict: Stance
     commit: str
     text: str
 
@@ -197,7 +198,7 @@ class Forge(ABC):
     async def _label_filter(self, label: str) -> dict[str, str]:
         return {"labels": label}
 
-    async def _review(self, number: int, found: Json, verdict: Literal["approved", "changes", "comment"]) -> Review:
+    async def _review(self, number: int, found: Json, verdict: Stance) -> Review:
         comments = await self._list(f"/pulls/{number}/reviews/{found['id']}/comments")
         lines = [found["body"], *(f"{c['path']}, at:\n{c['diff_hunk'][-300:]}\n{c['body']}" for c in comments)]
         return Review(

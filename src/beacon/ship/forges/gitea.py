@@ -1,7 +1,7 @@
 """Gitea."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, Self
+from typing import Any, Self
 from urllib.parse import quote
 
 import httpx2
@@ -14,6 +14,7 @@ from beacon.ship.forges.forge import (
     Pull,
     Reply,
     Review,
+    Stance,
     Unreachable,
     pull_of,
     reply_of,
@@ -21,7 +22,7 @@ from beacon.ship.forges.forge import (
 )
 
 _OUTCOMES: Mapping[str, Outcome] = {"success": "passed", "skipped": "passed", "pending": "pending"}
-_VERDICTS: Mapping[str, Literal["approved", "changes", "comment"]] = {
+_VERDICTS: Mapping[str, Stance] = {
     "APPROVED": "approved",
     "REQUEST_CHANGES": "changes",
     "COMMENT": "comment",

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Mapping
-from typing import Any, Literal, Self
+from typing import Any, Self
 from urllib.parse import quote
 
 import githubkit
@@ -19,6 +19,7 @@ from beacon.ship.forges.forge import (
     Pull,
     Reply,
     Review,
+    Stance,
     Unreachable,
     pull_of,
     reply_of,
@@ -32,7 +33,7 @@ _OUTCOMES: Mapping[str | None, Outcome] = {
     "pending": "pending",
     None: "pending",
 }
-_VERDICTS: Mapping[str, Literal["approved", "changes", "comment"]] = {
+_VERDICTS: Mapping[str, Stance] = {
     "APPROVED": "approved",
     "CHANGES_REQUESTED": "changes",
     "COMMENTED": "comment",

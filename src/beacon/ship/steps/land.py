@@ -16,6 +16,7 @@ from beacon.ship.steps.work import title_of
 
 _PATIENCE_S = 30
 _REFUSALS = 4
+_AFTER_REFUSAL_S = 300
 
 
 async def land(context: Context, record: Record) -> Result:
@@ -104,12 +105,15 @@ async def _merge(context: Context, record: Record, number: int, commit: str) -> 
     repository = context.repository
     base = await repository.fetch()
     # A commit that already has the base in it is the very one that was tested.
-    if not await repository.contains(commit, base) and (result := await _test_together(context, record, commit, base)):
-        return result
+    if record.tested_with != base and not await repository.contains(commit, base):
+        if result := await _test_together(context, record, number, commit, base):
+            return result
+        record.tested_with = base
     for refusals in range(_REFUSALS):
         await asyncio.sleep(refusals / 2)
         # Tests and the queue take time, in which anything may have changed.
-        if obstacle := await _obstacle(context, record, await _once_checked(context, number), commit):
+        pull = await _once_checked(context, number)
+        if obstacle := await _obstacle(context, record, pull, commit):
             return obstacle
         if await repository.fetch() != base:
             return Wait(f"{repository.base} has moved on")
@@ -118,13 +122,14 @@ async def _merge(context: Context, record: Record, number: int, commit: str) -> 
             return Wait("it is not to be merged")
         try:
             await context.forge.merge(number, commit, f"{title_of(record)} (#{number})")
+            return Move(Stage.MERGED, f"pull request #{number}")
         except ForgeError as error:
             if error.status not in (405, 409):
                 raise
             refusal = error
-        else:
-            return Move(Stage.MERGED, f"pull request #{number}")
-    return Wait(f"the forge will not merge it: {refusal}", idle=True)
+        if not pull.mergeable:
+            break
+    return Wait(f"the forge will not merge it: {refusal}", idle=True, at_least_s=_AFTER_REFUSAL_S)
 
 
 async def _once_checked(context: Context, number: int) -> Pull:
@@ -135,12 +140,16 @@ async def _once_checked(context: Context, number: int) -> Pull:
     return pull
 
 
-async def _test_together(context: Context, record: Record, commit: str, base: str) -> Result | None:
+async def _test_together(context: Context, record: Record, number: int, commit: str, base: str) -> Result | None:
     """Try what the base branch would become."""
     repository = context.repository
     checkout = await context.checkout(record.number, commit)
     if conflict := _conflict(context, await checkout.merge(base)):
         return conflict
+    if await checkout.works("diff", "--quiet", base, "HEAD"):
+        # As after a crash in the middle of a merge: Gitea can move the base, and yet leave the pull request open.
+        await context.forge.close_issue(number)
+        return Move(Stage.MERGED, f"{repository.base} already has the change of pull request #{number}")
     tests = await context.crew.test(record, checkout.path)
     if tests and tests.status != 0:
         return Fail(f"the tests fail together with the current {repository.base}: the command {tests}", tests.output)

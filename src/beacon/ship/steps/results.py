@@ -27,6 +27,7 @@ class Wait:
 
     reason: str
     idle: bool = False
+    at_least_s: float = 0
 
 
 @dataclass(frozen=True)

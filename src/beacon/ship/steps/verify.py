@@ -41,7 +41,8 @@ async def verify(context: Context, record: Record) -> Result:
             if not verdict.passed:
                 return Fail(f"the review failed: {verdict.reason or 'see its findings'}", verdict.text)
             passes += verdict.sure
-    record.verified_commit, record.reviews_passed, record.pushed_at = commit, passes, None
+    record.verified_commit, record.reviews_passed = commit, passes
+    record.pushed_at = record.tested_with = None
     return Move(Stage.APPROVED)
 
 
