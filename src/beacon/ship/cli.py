@@ -31,7 +31,7 @@ IssueArgument = Annotated[int, typer.Argument(metavar="N", parser=_issue_number,
 
 @ship.command()
 def init(as_json: JsonFlag = False) -> None:
-    """Write .beacon/config.json from what the clone shows, and make the labels."""
+    """Write .beacon/config.json, and make the labels."""
     import asyncio
 
     project = _project()
@@ -45,7 +45,7 @@ def init(as_json: JsonFlag = False) -> None:
     if as_json:
         found = {"forge": site.kind, "forge_url": site.url, "repo": site.repo, "test_command": config.test_command}
         return say_json({"config": project.folder.config, **found, "labels_made": labelled})
-    say(f"{site.repo} on {site.kind} at {site.url}, tested by: {config.test_command or 'nothing yet'}")
+    say(f"{site.repo} on {site.kind} at {site.url}, tested by: {config.test_line or 'nothing yet'}")
     say(f"The configuration is {project.folder.config}.")
     return say(f"Give issues the label {config.ready_label}, then run `beacon ship plan` and `beacon ship start`.")
 
@@ -141,7 +141,7 @@ def skip(number: IssueArgument, as_json: JsonFlag = False) -> None:
 
 @ship.command()
 def retry(number: IssueArgument, as_json: JsonFlag = False) -> None:
-    """Take up a blocked or skipped issue again, with its earlier work and all of its attempts."""
+    """Take up a blocked or skipped issue again. It keeps its work, and has all of its attempts."""
     _command("retry", number, f"If #{number} was blocked or skipped, it is no longer.", as_json)
 
 

@@ -58,7 +58,7 @@ class Thresholds(_Section):
 class Config(_Section):
     """Each key is explained in docs/ship.md."""
 
-    forge: ForgeKind | None = None
+    forge: Annotated[ForgeKind, BeforeValidator(lambda given: str(given).strip().lower())] | None = None
     forge_url: str | None = Field(None, pattern=r"^https?://[^/@\s]+(/\S*)?$")
     repo: str | None = Field(None, pattern=r"^[\w.-]+/[\w.-]+$")
     base_branch: str | None = None
@@ -91,6 +91,11 @@ class Config(_Section):
     discord_webhook_channel_id: str | None = Field(None, pattern=r"^\d*$")
     discord_allowed_users: list[str] = []
 
+    @property
+    def test_line(self) -> str:
+        """The test command as a shell would take it. It is the maintainer's own text, so a shell may."""
+        return shlex.join(self.test_command) if isinstance(self.test_command, list) else self.test_command or ""
+
     @model_validator(mode="after")
     def _no_agent_is_called_none(self) -> Self:
         if "none" in (self.agents or {}):
@@ -101,7 +106,7 @@ class Config(_Section):
 def load_config(folder: Folder) -> Config:
     """The repository's configuration. It needs no file."""
     given = _front_matter(folder.root / "BEACON.md") | _known_keys(folder.config)
-    if given.get("test_command") is None:
+    if "test_command" not in given:
         given["test_command"] = detect_test_command(folder.root)
     try:
         return Config.model_validate(given)
@@ -137,8 +142,7 @@ def _known_keys(path: Path) -> dict[str, Any]:
         if meant := difflib.get_close_matches(key.lower(), Config.model_fields, n=1, cutoff=0.88):
             raise InvalidInput(f"{path} has no key {key}: did you mean {meant[0]}?")
         note(f"{path}: {key} is not a key of Beacon's, and has no effect.")
-        del given[key]
-    return given
+    return {key: value for key, value in given.items() if key in Config.model_fields and value is not None}
 
 
 def _front_matter(path: Path) -> dict[str, Any]:

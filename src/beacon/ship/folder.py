@@ -5,12 +5,12 @@ import json
 import os
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, model_validator
 from pydantic_core import to_json
@@ -44,7 +44,7 @@ def load(path: Path, shape: type[T], *, repair: bool = False) -> T | None:
         return None
     data = read_bytes(path)
     try:
-        content: T = _adapter(shape).validate_python(json.loads(decode_text(data, str(path))))
+        content: T = _adapter(cast(Hashable, shape)).validate_python(json.loads(decode_text(data, str(path))))
     except (ValueError, UnusableFile):
         if repair:
             note(f"{path} is damaged: it is kept as {path.replace(f'{path}.damaged').name}, and begun again.")
@@ -106,7 +106,8 @@ class Folder:
         except FileNotFoundError:
             raise InvalidInput("git is not installed: put it on PATH") from None
         if listing.returncode:
-            raise InvalidInput(f"{listing.stderr.removeprefix('fatal: ')}: run this in a clone of your repository")
+            said = listing.stderr.removeprefix("fatal: ").strip()
+            raise InvalidInput(f"run this in a clone of your repository: git says {said}")
         return cls(Path(listing.stdout.splitlines()[0].removeprefix("worktree ")))
 
     def log(self, number: int) -> Path:

@@ -105,9 +105,8 @@ class Machine:
             except (BeaconError, OSError) as error:
                 errors += 1
                 lasting = errors >= _MOST_ERRORS
-                result = (
-                    Move(Stage.BLOCKED, str(error)) if lasting and not record.finished else Wait(str(error), lasting)
-                )
+                blocks = lasting and not record.finished
+                result = Move(Stage.BLOCKED, str(error)) if blocks else Wait(str(error), idle=lasting)
             else:
                 errors, reached = 0, time.monotonic()
             self._resting.discard(record.number)

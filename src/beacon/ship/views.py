@@ -3,6 +3,7 @@
 from collections import Counter
 
 from beacon.core.console import table_lines
+from beacon.core.text import counted
 from beacon.ship.agents.quota import UNKNOWN
 from beacon.ship.state import Plan, Stage, State, Tool
 
@@ -46,10 +47,11 @@ def summary_lines(state: State, running: bool) -> list[str]:
     """Phase, counts and quota."""
     counts = Counter(record.state for record in state.issues.values())
     tally = [f"{counts[stage]} {stage}" for stage in Stage if counts[stage]] or ["no issues"]
-    tally += [f"{len(state.excluded_issues)} skipped", f"{state.stats['failed']} failed attempts"]
+    tally += [f"{len(state.excluded_issues)} skipped", counted(state.stats["failed"], "failed attempt")]
     quotas = [f"{name} {_quota(tool)}" for name, tool in state.tools.items()]
     mode = ("running" if running else "not running") + (", paused" if state.paused else "")
-    phase = f", phase {state.plan.current_phase} of {len(state.plan.phases)}" if state.plan.phases else ""
+    phases = len(state.plan.phases)
+    phase = f", phase {min(state.plan.current_phase, phases)} of {phases}" if phases else ""
     lines = [f"{state.repo or 'Beacon'}: {mode}{phase}", f"Issues: {', '.join(tally)}"]
     return [*lines, f"Quota: {', '.join(quotas)}"] if quotas else lines
 

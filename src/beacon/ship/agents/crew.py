@@ -91,12 +91,11 @@ class Crew:
         return replace(report, text=report.text.replace(prompt.strip(), ""))
 
     async def test(self, record: Record, folder: Path) -> Ending | None:
-        """Run the test command, if there is one. It is the maintainer's own text, so a shell may read it."""
-        if not (given := self._config.test_command):
+        """Run the test command, if there is one."""
+        if not (line := self._config.test_line):
             return None
-        command = ["/bin/sh", "-c", given] if isinstance(given, str) else given
         job = self.job(record.number, "tests")
-        await job.start(command[-1], record.attempt, command, folder, self._variables(record, "tests"))
+        await job.start(line, record.attempt, ["/bin/sh", "-c", line], folder, self._variables(record, "tests"))
         return await job.wait(self._ticket(record, "tests"), self._config.test_timeout_ms / 1000)
 
     async def dismiss(self, number: int) -> None:

@@ -71,7 +71,7 @@ def fenced(text: str, limit: int = 6000) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
-def work(issue: Issue, record: Record, test_command: object, conflicts: Sequence[str]) -> str:
+def work(issue: Issue, record: Record, test_command: str, conflicts: Sequence[str]) -> str:
     return _prompt(
         issue,
         _WORK,

@@ -17,11 +17,8 @@ _HOLD = "Hold for a person [skip ci]"
 
 async def protected_files(context: Context, commit: str) -> list[str]:
     """The changed files that decide how changes are checked. Only a person merges those."""
-    patterns = (
-        *CI_PATHS,
-        *OWN_PATHS,
-        *(f"{path.lower().rstrip('/')}{end}" for path in context.config.protected_paths for end in ("", "/*")),
-    )
+    more = [path.lower().rstrip("/") for path in context.config.protected_paths]
+    patterns = (*CI_PATHS, *OWN_PATHS, *more, *(f"{path}/*" for path in more))
     changed = await context.repository.changed(commit)
     return [name for name in changed if any(fnmatchcase(name.lower(), pattern) for pattern in patterns)]
 

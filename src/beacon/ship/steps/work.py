@@ -30,7 +30,7 @@ async def prepare(context: Context, record: Record) -> Result:
     pushed = f"{PUSHED}/{record.branch}"
     conflicts = (await repository.tip(pushed) and await tree.merge(pushed)) or await tree.merge(BASE)
 
-    prompt = prompts.work(context.backlog.issues[number], record, context.config.test_command, conflicts)
+    prompt = prompts.work(context.backlog.issues[number], record, context.config.test_line, conflicts)
     for name in SCRATCH:
         (tree.path / name).unlink(missing_ok=True)
     (tree.path / PROMPT_FILE).write_text(prompt, encoding="utf-8", errors="replace")
