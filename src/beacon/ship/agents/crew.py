@@ -98,10 +98,14 @@ class Crew:
         await job.start(line, record.attempt, ["/bin/sh", "-c", line], folder, self._variables(record, "tests"))
         return await job.wait(self._ticket(record, "tests"), self._config.test_timeout_ms / 1000)
 
+    async def kill(self, number: int) -> None:
+        """End an issue's jobs. Their tickets stay, and tell a lost state how many attempts there were."""
+        for role in ROLES:
+            await self.job(number, role).stop()
+
     async def dismiss(self, number: int) -> None:
         """Kill and forget an issue's jobs."""
-        for role in ROLES:
-            await self.job(number, role).discard()
+        await self.kill(number)
         shutil.rmtree(self._folder.jobs / f"issue-{number}", ignore_errors=True)
 
     def _ticket(self, record: Record, role: Role) -> Ticket:

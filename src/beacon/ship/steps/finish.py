@@ -32,6 +32,7 @@ async def explain(context: Context, record: Record) -> Result:
     )
     await context.forge.comment(record.number, context.redact("\n\n".join(str(part) for part in parts if part)))
     await context.forge.relabel(record.number, labels.BLOCKED, labels.STATES)
+    await context.crew.dismiss(record.number)
     return Settled()
 
 
@@ -55,7 +56,7 @@ async def _keep(context: Context, record: Record) -> str:
 
 
 async def _commit_leftovers(context: Context, record: Record) -> None:
-    await context.crew.dismiss(record.number)
+    await context.crew.kill(record.number)
     if (tree := context.repository.workspace(record.number)).whole:
         await save_work(tree, record)
 
