@@ -142,6 +142,19 @@ def test_a_change_that_the_base_already_has_is_not_merged_again(world):
     assert world.git("ls-remote", "origin", "main").startswith(commit)
 
 
+def test_a_merge_that_the_forge_forgot_is_found_in_the_base(world):
+    world.configure(auto_merge=False)
+    number = world.issue("worker: touch a")
+    pull = world.run()[number]["pr_number"]
+    world.files()
+    world.git("merge", "--squash", f"origin/beacon/issue-{number}")
+    world.git("commit", "-m", f"issue-{number}: A change (#{pull})")
+    world.git("push", "origin", "HEAD:main")
+    world.close(pull)
+    world.folder.state.unlink()
+    assert (world.run()[number]["state"], world.marks(number)) == ("merged", {"done"})
+
+
 def test_a_forge_that_refuses_leaves_the_merge_to_a_person(world, github, monkeypatch):
     monkeypatch.setattr("beacon.ship.steps.land._REFUSALS", 2)
     github.repositories[world.name].protected = True

@@ -1,8 +1,12 @@
 """`kill -9` in each state, against a real Gitea."""
 
+import os
 import re
 import shutil
 import signal
+import subprocess
+import time
+from contextlib import suppress
 
 import httpx2
 import pytest
@@ -22,8 +26,14 @@ def server(gitea):
 
 @pytest.fixture(params=["with state.json", "without"])
 def restart(request, world):
-    """Call it between the kill and the next start."""
-    return lambda: request.param == "without" and world.folder.state.unlink(missing_ok=True)
+    """Call it between the kill and the next start. It says whether the state is lost."""
+
+    def restart():
+        if request.param == "without":
+            world.folder.state.unlink()
+        return request.param == "without"
+
+    return restart
 
 
 class Tripwire(Loopback):
@@ -72,6 +82,23 @@ def test_killed_just_after_a_write_to_the_forge(world, restart, state, request_m
     restart()
     world.run()
     assert_shipped_once(world, number, {"work": "work"})
+
+
+def test_killed_while_gitea_is_merging(world):
+    number = world.issue(WORK)
+
+    def holders(parent):
+        listing = subprocess.run(["ps", "-eo", "ppid=,pid=,args="], capture_output=True, text=True).stdout
+        return re.findall(rf"^ *{parent} +(\d+) sleep", listing, re.M)
+
+    with world.spawn("start") as process:
+        (holder,) = eventually(lambda: holders(process.pid), timeout=90)
+        time.sleep(0.1)  # For the request to be on its way. The test holds whenever the kill comes.
+    world.run()
+    with suppress(ProcessLookupError):
+        os.kill(int(holder), signal.SIGKILL)
+    assert_shipped_once(world, number, {"work": "work"})
+    assert world.pulls()[0]["merged"]
 
 
 def test_killed_while_unclaimed(world, restart):
@@ -128,9 +155,9 @@ def test_killed_while_explaining_a_block(world, restart):
     number = world.issue(f"{WORK}; touch broken")
     kill_at(world, r"POST .*/comments")
     assert world.issues()[number]["state"] == "blocked"
-    restart()
+    lost = restart()
     assert world.run()[number]["state"] == "blocked"
-    assert (world.marks(number), len(world.runs(number)), len(world.comments(number))) == ({"blocked"}, 2, 1)
+    assert (world.marks(number), len(world.runs(number)), len(world.comments(number))) == ({"blocked"}, 2, 1 + lost)
     assert world.files(f"beacon/issue-{number}")["work"] == "work\nwork"
 
 

@@ -156,6 +156,10 @@ class Repository:
     async def contains(self, commit: str, ancestor: str) -> bool:
         return await self.git.works("merge-base", "--is-ancestor", ancestor, commit)
 
+    async def has_merge(self, number: int, pull: int) -> bool:
+        """Whether the base has the commit with which Beacon merges a pull request, whatever the forge says."""
+        return bool(await self.git("log", "-1", "--basic-regexp", f"--grep=^issue-{number}: .* (#{pull})$", BASE, "--"))
+
     async def changed(self, commit: str, *filters: str) -> list[str]:
         """The files that a commit changes from the base. One that is moved counts under both names."""
         return _names(await self.git("diff", "--name-only", "-z", "--no-renames", *filters, f"{BASE}...{commit}"))

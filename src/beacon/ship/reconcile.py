@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from beacon.ship import labels
 from beacon.ship.context import Context
@@ -129,4 +130,8 @@ class Reconciler:
             return await forge.pull(record.pr_number)
         pull = await forge.find_pull(record.branch, repository.base)
         head = await repository.tip(f"refs/heads/{record.branch}")
-        return pull if pull and (pull.open or head in (None, pull.head)) else None
+        if not pull or pull.open:
+            return pull
+        if head not in (None, pull.head):
+            return None
+        return replace(pull, merged=pull.merged or await repository.has_merge(record.number, pull.number))

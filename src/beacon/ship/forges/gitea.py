@@ -1,5 +1,7 @@
 """Gitea."""
 
+import os
+import subprocess
 from collections.abc import Mapping
 from typing import Any, Self
 from urllib.parse import quote
@@ -21,6 +23,7 @@ from beacon.ship.forges.forge import (
     words,
 )
 
+_TIMEOUT_S = 60
 _OUTCOMES: Mapping[str, Outcome] = {"success": "passed", "skipped": "passed", "pending": "pending"}
 _VERDICTS: Mapping[str, Stance] = {
     "APPROVED": "approved",
@@ -36,13 +39,8 @@ class Gitea(Forge):
 
     def __init__(self, url: str, repo: str, token: str) -> None:
         super().__init__(url, repo)
-        self._client = httpx2.AsyncClient(
-            base_url=f"{url}/api/v1",
-            headers={"Authorization": f"Bearer {token}"},
-            timeout=httpx2.Timeout(60, connect=10),
-            follow_redirects=True,
-            trust_env=url.startswith("https:"),
-        )
+        self._token = token
+        self._client = self._connect()
 
     async def __aenter__(self) -> Self:
         return self
@@ -90,9 +88,43 @@ class Gitea(Forge):
 
     async def _send(self, method: str, path: str, query: Mapping[str, Any], body: Json | None) -> Reply:
         try:
+            if path.endswith("/merge"):
+                return reply_of(await self._post_without_hanging_up(path, body))
             return reply_of(await self._client.request(method, path, params=dict(query), json=body))
         except httpx2.HTTPError as error:
             raise Unreachable(f"{self.url} cannot be reached ({error!r}): check forge_url and the network") from None
+
+    async def _post_without_hanging_up(self, path: str, body: Json | None) -> httpx2.Response:
+        """Gitea drops a merge half done if the caller dies: the base has moved, and the pull request is still open.
+
+        So a process that outlives a crash holds the connection too.
+        """
+        holders: list[subprocess.Popen[bytes]] = []
+
+        async def hold(event: str, about: Json) -> None:
+            if event == "connection.connect_tcp.complete":
+                socket, null = about["return_value"].get_extra_info("socket").fileno(), subprocess.DEVNULL
+                command, bare = ["sleep", str(_TIMEOUT_S)], {"PATH": os.defpath}
+                holders.append(
+                    subprocess.Popen(command, stdin=socket, stdout=null, stderr=null, start_new_session=True, env=bare)
+                )
+
+        try:
+            async with self._connect() as client:
+                return await client.post(path, json=body, extensions={"trace": hold})
+        finally:
+            for holder in holders:
+                holder.kill()
+                holder.wait()
+
+    def _connect(self) -> httpx2.AsyncClient:
+        return httpx2.AsyncClient(
+            base_url=f"{self.url}/api/v1",
+            headers={"Authorization": f"Bearer {self._token}"},
+            timeout=httpx2.Timeout(_TIMEOUT_S, connect=10),
+            follow_redirects=True,
+            trust_env=self.url.startswith("https:"),
+        )
 
     def _label_key(self, label: Json) -> str:
         return str(label["id"])

@@ -13,6 +13,8 @@ from beacon.ship.steps.work import save_work
 async def clean_up(context: Context, record: Record) -> Result:
     """Remove the worktrees and the branch, and close the issue."""
     await _clear(context, record)
+    if record.pr_number:  # Still open if its change came to the base in some other way.
+        await context.forge.close_issue(record.pr_number)
     await context.forge.delete_branch(record.branch)
     await context.repository.delete_branch(record.branch)
     await context.forge.close_issue(record.number)

@@ -15,6 +15,7 @@ from beacon.ship.steps.verify import reviews_needed
 from beacon.ship.steps.work import title_of
 
 _PATIENCE_S = 30
+_LAST_WORD_S = 5
 _REFUSALS = 4
 _AFTER_REFUSAL_S = 300
 
@@ -147,8 +148,8 @@ async def _test_together(context: Context, record: Record, number: int, commit: 
     if conflict := _conflict(context, await checkout.merge(base)):
         return conflict
     if await checkout.works("diff", "--quiet", base, "HEAD"):
-        # As after a crash in the middle of a merge: Gitea can move the base, and yet leave the pull request open.
-        await context.forge.close_issue(number)
+        if await repository.has_merge(record.number, number):
+            await asyncio.sleep(_LAST_WORD_S)  # A merge from before a crash, which the forge may be about to finish.
         return Move(Stage.MERGED, f"{repository.base} already has the change of pull request #{number}")
     tests = await context.crew.test(record, checkout.path)
     if tests and tests.status != 0:
