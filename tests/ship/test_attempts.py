@@ -98,9 +98,9 @@ def test_issue_text_reaches_no_shell_and_no_guest_gets_the_token(world, monkeypa
 
 
 def test_an_agent_that_prints_for_ever_is_timed_out_with_its_children(world):
-    world.configure(max_attempts=1, agent_timeout_ms=700)
+    world.configure(max_attempts=1, agent_timeout_ms=1500)
     number = world.issue("worker: sleep 600 & echo $! >$notes/child; while :; do echo busy; sleep 0.1; done")
-    assert "timed out after 0.7 s" in world.run()[number]["reason"]
+    assert "timed out after 1.5 s" in world.run()[number]["reason"]
     assert not is_running(int((world.notes / "child").read_text()))
 
 
