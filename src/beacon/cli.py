@@ -55,6 +55,7 @@ COMMANDS: Mapping[str, tuple[str, str]] = {
     "arena": ("arena.cli:arena", "Model what drives a person, by debate."),
     "memory": ("memory.cli:memory", "Answer a coding agent's questions about a repository, over MCP."),
     "air": ("air.cli:air", "Weather and air quality, as a chat."),
+    "ship": ("ship.cli:ship", "Take open issues to verified, merged pull requests."),
 }
 
 
