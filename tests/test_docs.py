@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts import settings_page
+from scripts import commands_page, settings_page
 from tests.support import beacon
 
 ROOT = Path(__file__).parents[1]
@@ -40,6 +40,10 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_commands_page_is_current():
+    assert commands_page.PAGE.read_text() == commands_page.page(), "run `make generate`"
 
 
 def test_the_settings_page_is_current_and_explains_each():

@@ -6,11 +6,11 @@ import re
 import shutil
 import subprocess
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from beacon.core.errors import InvalidInput
+from beacon.core.extras import require
 from beacon.ship.config import Config, ForgeKind
 from beacon.ship.forges.forge import Forge
 from beacon.ship.settings import ShipSettings
@@ -49,8 +49,7 @@ class Site:
             from beacon.ship.forges.gitea import Gitea
 
             return Gitea(self.url, self.repo, token)
-        if not find_spec("githubkit"):
-            raise InvalidInput("GitHub support is not installed: in Beacon's checkout, run `pip install '.[ship]'`")
+        require("ship", "GitHub", "githubkit")
         from beacon.ship.forges.github import GitHub
 
         return GitHub(self.url, self.repo, token, config.github_write_gap_ms / 1000)

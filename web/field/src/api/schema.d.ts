@@ -4514,6 +4514,17 @@ export interface components {
              * @default 0
              */
             output_tokens: number;
+            /**
+             * Cache Read Tokens
+             * @default 0
+             */
+            cache_read_tokens: number;
+            /**
+             * Cache Write Tokens
+             * @description Both kinds of cached token are among the `input_tokens`.
+             * @default 0
+             */
+            cache_write_tokens: number;
         };
         /**
          * VoiceStatus
