@@ -77,3 +77,8 @@ def test_bad_requests_change_nothing(ada, home):
         assert ada.post(path, json=body).status_code == 422, body
     assert ada.delete("/profile", headers={"origin": "http://127.0.0.1:1"}).status_code == 403
     assert (home / "arena" / "ada.json").read_bytes() == before
+
+
+def test_a_label_in_parts(ada):
+    ada.post("/observations", json={"observations": [{"content": "Lost", "tendency": "status", "position": "con"}]})
+    assert ada.get("/observations").json()[-1]["label"] == "status:con"

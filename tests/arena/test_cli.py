@@ -100,3 +100,11 @@ def test_the_manuals_examples_run(run, llm, tmp_path, monkeypatch):
     assert run("list", "--json") == ["default", "demo", "outage"]
     exec(*blocks("arena.md", "python"), {})
     assert len(WorldModel.load("ada.json").trees) == 7
+
+
+def test_a_cleared_label_does_not_return_from_the_metadata(run, tmp_path):
+    (tmp_path / "a.json").write_text('[{"id": "a", "content": "Won", "metadata": {"tendency": "status"}}]')
+    run("add", tmp_path / "a.json")
+    assert run("observations", "--json")[0]["label"] == "status"
+    run("label", "a", "")
+    assert run("observations", "--json")[0]["label"] is None

@@ -4,6 +4,7 @@ import pytest
 
 from beacon.arena import ArenaSettings
 from beacon.arena.reading import read_file
+from beacon.arena.validation import read_label
 from beacon.core.errors import UnusableFile
 
 DIARY = """\
@@ -127,3 +128,21 @@ def test_json_as_a_list_or_as_a_store(read):
 def test_a_bad_file_says_why(read, name, text, cause):
     with pytest.raises(UnusableFile, match=cause):
         read(name, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "text,label,position\nLost,status:con,con\n"),
+        ("a.json", '[{"content": "Lost", "tendency": "Status", "position": "con"}]'),
+        ("a.json", '[{"content": "Lost", "label": "status", "position": "against"}]'),
+        ("a.json", '[{"content": "Lost", "metadata": {"tendency": "status", "position": "con"}}]'),
+    ],
+)
+def test_a_label_keeps_its_side(read, name, text):
+    assert [each.label for each in read(name, text)] == ["status:con"]
+
+
+def test_an_unknown_side_is_not_taken_for_pro(read):
+    rows = read("a.csv", "text,label,position\nLost,status,negative\nFell,status:no,\nWon,status,for\n")
+    assert [read_label(each.label).tendency == "status" for each in rows] == [False, False, True]

@@ -171,7 +171,10 @@ def extract_observations(user_id: str, body: Document, space: Space) -> dict[str
         if not facts.observations:
             raise InvalidInput("the document holds no observations: it needs statements")
         metadata = body.source_metadata or {}
-        tagged = (Observation(**dict(each) | {"metadata": metadata | each.metadata}) for each in facts.observations)
+        tagged = (
+            Observation(**each.model_dump(exclude_none=True) | {"metadata": metadata | each.metadata})
+            for each in facts.observations
+        )
         added = model.observations.add_many(tagged)
     counts = {"new_observations": added, "duplicates": len(facts.observations) - added}
     return counts | {"total_observations": len(model.observations), "engine": facts.engine, "dropped": facts.dropped}

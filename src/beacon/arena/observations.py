@@ -78,11 +78,18 @@ class Observation(BaseModel):
     def _named_or_not(cls, source: object) -> object:
         return tidied(source) if isinstance(source, str) else source or ""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _label_in_parts(cls, given: object) -> object:
+        if isinstance(given, dict) and ("tendency" in given or "position" in given) and (label := _label_in(given)):
+            return given | {"label": label}
+        return given
+
     @model_validator(mode="after")
     def _tags(self) -> Self:
-        """Files from elsewhere have no place for these two but the metadata."""
+        """Files from elsewhere have no place for these two but the metadata. A label that was cleared stays so."""
         self.context = as_tag(self.context or self.metadata.get("context"))
-        self.label = as_tag(self.label or self.metadata.get("label") or self.metadata.get("tendency"))
+        self.label = as_tag(self.label) if "label" in self.model_fields_set else _label_in(self.metadata)
         return self
 
 
@@ -90,6 +97,18 @@ def as_tag(value: object) -> str | None:
     """A context or a label, in one spelling."""
     text = unicodedata.normalize("NFKC", tidied(value)) if isinstance(value, str) else ""
     return text.casefold().rstrip(". ") or None
+
+
+def label_of(tendency: object, position: object) -> str | None:
+    """A label from its parts. An unknown position is kept in it, so that it is not taken for pro."""
+    label, side = as_tag(tendency), as_tag(position)
+    if not label or ":" in label or side in (None, "pro", "for"):
+        return label
+    return f"{label}:{'con' if side == 'against' else side}"
+
+
+def _label_in(fields: dict[str, Any]) -> str | None:
+    return label_of(fields.get("label") or fields.get("tendency"), fields.get("position"))
 
 
 class ObservationStore:

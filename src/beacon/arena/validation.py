@@ -75,8 +75,10 @@ class Split:
 
 
 def read_label(label: str) -> Label:
-    """`survival`, `survival:pro` or `survival:con`."""
+    """`survival`, `survival:pro` or `survival:con`. With any other side, it names no tendency."""
     tendency, _, position = label.partition(":")
+    if position.strip() not in ("", "pro", "con"):
+        return Label(label, Position.PRO)
     return Label(tendency.strip(), Position.CON if position.strip() == "con" else Position.PRO)
 
 

@@ -48,7 +48,7 @@ def add(
     for fact in dropped:
         note(f"Left out, as the text does not say it: {fact}")
     if strange := {each.label for each in found if each.label and read_label(each.label).tendency not in model.agents}:
-        note(f"Labels that name no tendency are not used in validation: {listed(sorted(strange)[:5])}.")
+        note(f"Validation leaves out labels that are not a tendency or tendency:con: {listed(sorted(strange)[:5])}.")
     duplicates, total = len(found) - added, len(model.observations)
     if as_json:
         counts = {"added": added, "duplicates": duplicates, "total_observations": total}

@@ -58,7 +58,7 @@ def _json(text: str, path: Path) -> Reading:
     observations = []
     for number, entry in enumerate(entries, 1):
         given = entry if isinstance(entry, dict) else {"content": entry}
-        given = {"label": given.get("tendency")} | {name: value for name, value in given.items() if value is not None}
+        given = {name: value for name, value in given.items() if value is not None}
         if isinstance(given.get("id"), int):
             given["id"] = str(given["id"])
         try:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from beacon.arena.observations import MAX_BYTES, tidied
+from beacon.arena.observations import MAX_BYTES, label_of, tidied
 from beacon.arena.reading.dates import Calendar, Order
 from beacon.arena.reading.prose import Passage
 from beacon.core.errors import UnusableFile
@@ -70,9 +70,7 @@ def _passages(
         date = calendar.whole(record["date"]) if "date" in record else None
         if "date" in record and date is None:
             raise UnusableFile(f"{source}, row {number}: {record['date']!r} is not a date, such as 2025-03-31")
-        label = record.get("label")
-        if label and record.get("position", "").casefold() in ("con", "against"):
-            label += ":con"
+        label = label_of(record.get("label"), record.get("position"))
         short = len(record["text"].encode()) <= MAX_BYTES
         yield Passage(record["text"], date, record.get("context"), label, record.get("source"), fact=short)
 
