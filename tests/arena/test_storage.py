@@ -4,7 +4,19 @@ import random
 
 import pytest
 
-from beacon.arena import Agent, AgentSet, FirestoreAdapter, JSONAdapter, Observation, ObservationStore, WorldModel
+from beacon.arena import (
+    Agent,
+    AgentSet,
+    FirestoreAdapter,
+    JSONAdapter,
+    Node,
+    Observation,
+    ObservationStore,
+    Stake,
+    Tree,
+    TreeStore,
+    WorldModel,
+)
 from beacon.core.errors import Conflict, InvalidInput, NotFound, StorageError, UnusableFile
 from tests.support import free_port
 
@@ -187,3 +199,31 @@ async def test_a_file_that_cannot_be_read_is_not_written_over(tmp_path, text, ca
     with pytest.raises(UnusableFile, match=cause):
         await JSONAdapter(tmp_path).update_observations("Ada", [Observation(content="New")])
     assert (tmp_path / "Ada.json").read_text() == text
+
+
+def test_a_tree_built_through_its_lists_is_saved_as_it_scores(tmp_path):
+    reply = Node(stakes=[Stake("status", 0.25)])
+    tree = Tree("She is proud")
+    tree.root_node.con_children.append(Node(stakes=[Stake("meaning", 1)], con_children=[reply]))
+    WorldModel("Ada", trees=TreeStore([tree])).save(tmp_path / "ada.json")
+    (loaded,) = WorldModel.load(tmp_path / "ada.json").trees
+    assert (tree.score, loaded.score, loaded.depth()) == (-0.75, -0.75, 2)
+    tree.root_node.pro_children.append(late := Node(stakes=[Stake("status", 0.5)]))
+    tree.overrule(late.id, "flipped")
+    assert tree.score == -1.25
+
+
+async def test_what_would_not_open_replaces_nothing(tmp_path, model):
+    storage, path = JSONAdapter(tmp_path), tmp_path / "Ada.json"
+    await storage.save_world_model(model)
+    before = path.read_bytes()
+    model.agents.get("status").allocation = 2
+    with pytest.raises(InvalidInput, match=r"nothing was saved.*allocation"):
+        await storage.update_agents("Ada", model.agents)
+    with pytest.raises(InvalidInput, match="nothing was saved"):
+        await storage.save_world_model(model)
+    model.agents.normalize()
+    model.trees.get("status").root_node.add_stake("status", float("nan"))
+    with pytest.raises(InvalidInput, match=r"nothing was saved.*weight"):
+        model.save(path)
+    assert path.read_bytes() == before

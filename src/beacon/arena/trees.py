@@ -177,11 +177,22 @@ class Tree:
 
     def get_node(self, node_id: str) -> Node:
         """The node with this id."""
-        if node_id not in self._index:  # It may have come by `Node.add_child`.
-            self._index = {node.id: node for node in self.all_nodes()}
+        if node_id not in self._index:  # It may have been put straight under a node.
+            self.relink()
         if node_id not in self._index:
             raise NotFound(f"the tree {self.id} has no node {node_id}")
         return self._index[node_id]
+
+    def relink(self) -> list[Node]:
+        """Every node, with its own fields made to say where it hangs, since that is what counts."""
+        nodes = self.all_nodes()
+        for node in nodes:
+            node.tree_id = self.id
+            for children, position in ((node.pro_children, Position.PRO), (node.con_children, Position.CON)):
+                for child in children:
+                    child.parent_id, child.position = node.id, position
+        self._index = {node.id: node for node in nodes}
+        return nodes
 
     def add_node(self, parent_id: str, node: Node, position: Position | str) -> Node:
         """Hang a node under another."""

@@ -48,7 +48,7 @@ class WorldModel:
 
     def save(self, path: Path | str) -> None:
         """Replace a file in one step."""
-        write_private(Path(path), self.to_json())
+        write_private(Path(path), checked_json(self))
 
     @classmethod
     def from_json(cls, text: str | bytes, source: str) -> Self:
@@ -80,7 +80,7 @@ class WorldModel:
         """The stored form. A tree's nodes are a flat list, since no JSON reader takes a deep nest."""
         trees = {
             tree.id: {name: getattr(tree, name) for name in ("id", "root_value", "description", "tendency", "rule")}
-            | {"nodes": [fields_of(node) for node in tree.all_nodes()]}
+            | {"nodes": [fields_of(node) for node in tree.relink()]}
             for tree in self.trees
         }
         head = {name: getattr(self, name) for name in ("id", "name", "created_at", "updated_at", "metadata")}
@@ -126,6 +126,16 @@ class WorldModel:
         return node
 
 
+def checked_json(model: WorldModel) -> bytes:
+    """The stored form of a model that a caller has built, which must not replace a good copy if it would not open."""
+    data = model.to_json()
+    try:
+        WorldModel.from_json(data, model.name)
+    except UnusableFile as error:
+        raise InvalidInput(f"nothing was saved: {error}") from None
+    return data
+
+
 def fields_of(node: Node) -> dict[str, Any]:
     """A node without its children."""
     return {name: getattr(node, name) for name in _NODE_FIELDS}
@@ -157,17 +167,8 @@ class _StoredTree(BaseModel):
         for node in self.nodes[1:]:
             tree.add_node(node.parent_id or "", node, node.position)
         if self.root_node:
-            _relink(self.root_node)
+            tree.relink()
         return tree
-
-
-def _relink(root: Node) -> None:
-    """Where a nested node lies counts, whatever its own fields say."""
-    for node, _, _ in root.walk():
-        pro, con, node.pro_children, node.con_children = node.pro_children, node.con_children, [], []
-        for children, position in ((pro, "pro"), (con, "con")):
-            for child in children:
-                node.add_child(child, position)
 
 
 class _StoredObservations(BaseModel):

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 
 from beacon.arena.observations import Observation, now
 from beacon.arena.tendencies import AgentSet
-from beacon.arena.world import WorldModel
+from beacon.arena.world import WorldModel, checked_json
 from beacon.core.errors import InvalidInput, NotFound
 
 Write = Callable[[bytes | None], Awaitable[None]]
@@ -41,7 +41,7 @@ class StorageAdapter(ABC):
     async def save_world_model(self, model: WorldModel) -> None:
         """Store a model under its id, in place of any that is there."""
         async with self._turn(model.id) as write:
-            await write(await asyncio.to_thread(model.to_json))
+            await write(await asyncio.to_thread(checked_json, model))
 
     async def load_world_model(self, model_id: str) -> WorldModel | None:
         """The model with this id, if there is one."""
@@ -61,6 +61,7 @@ class StorageAdapter(ABC):
         """Replace the stored model's agents."""
         async with self.editing(model_id) as model:
             model.set_agents(agents)
+            await asyncio.to_thread(checked_json, model)
 
     async def delete_world_model(self, model_id: str) -> bool:
         """Whether there was one to delete."""
