@@ -108,3 +108,11 @@ def test_a_cleared_label_does_not_return_from_the_metadata(run, tmp_path):
     assert run("observations", "--json")[0]["label"] == "status"
     run("label", "a", "")
     assert run("observations", "--json")[0]["label"] is None
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_whole_model_among_other_files(run, model, tmp_path, order):
+    model.save(tmp_path / "ada.json")
+    (tmp_path / "more.txt").write_text("Ran far. Swam a mile.")
+    counts = run("add", *[tmp_path / "ada.json", tmp_path / "more.txt"][::order], "--json")
+    assert (counts["added"], counts["duplicates"], run("show", "--json")["tree_count"]) == (8, 0, 7)

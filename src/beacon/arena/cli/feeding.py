@@ -38,9 +38,11 @@ def add(
         found = [observation for reading in readings for observation in reading.observations]
         for observation in found:
             observation.context = observation.context or as_tag(context)
-        whole = readings[0].model
+        whole = next((reading.model for reading in readings if reading.model), None)
         with workspace.editing(name, whole or WorldModel(name)) as model:
-            added = model.observations.add_many(found) + (len(whole.observations) if whole is model else 0)
+            before = 0 if whole is model else len(model.observations)
+            model.observations.add_many(found)
+            added = len(model.observations) - before
             if agents:
                 model.set_agents(agents)
     engines = list(dict.fromkeys(reading.engine for reading in readings))
