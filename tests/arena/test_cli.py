@@ -116,3 +116,8 @@ def test_a_whole_model_among_other_files(run, model, tmp_path, order):
     (tmp_path / "more.txt").write_text("Ran far. Swam a mile.")
     counts = run("add", *[tmp_path / "ada.json", tmp_path / "more.txt"][::order], "--json")
     assert (counts["added"], counts["duplicates"], run("show", "--json")["tree_count"]) == (8, 0, 7)
+
+
+def test_a_new_description_changes_the_claim_that_was_made_from_it(run):
+    run("tendency", "play", "--description", "games")
+    assert run("tendency", "play", "--description", "sport", "--json")[-1]["template"].endswith("driven by sport.")

@@ -71,9 +71,17 @@ def _seat(agents: AgentSet, which: str, given: dict[str, str | list[str]]) -> No
         raise InvalidInput(describe(error.errors())) from None
     if agent.tendency not in agents:
         return agents.add(agent)
+    held = agents.get(agent.tendency)
+    derived = held.template == _template_for(held)
     for field in given:
-        setattr(agents.get(agent.tendency), field, getattr(agent, field))
+        setattr(held, field, getattr(agent, field))
+    if derived:  # One that was made from the description follows it.
+        held.template = _template_for(held)
     return None
+
+
+def _template_for(agent: Agent) -> str:
+    return agent.model_copy(update={"template": ""}).completed().template
 
 
 def _overrule(stake: str, ruling: Ruling | None, name: str | None, as_json: bool) -> None:
