@@ -100,3 +100,24 @@ def test_the_manuals_examples_run(run, llm, tmp_path, monkeypatch):
     assert run("list", "--json") == ["default", "demo", "outage"]
     exec(*blocks("arena.md", "python"), {})
     assert len(WorldModel.load("ada.json").trees) == 7
+
+
+def test_a_cleared_label_does_not_return_from_the_metadata(run, tmp_path):
+    (tmp_path / "a.json").write_text('[{"id": "a", "content": "Won", "metadata": {"tendency": "status"}}]')
+    run("add", tmp_path / "a.json")
+    assert run("observations", "--json")[0]["label"] == "status"
+    run("label", "a", "")
+    assert run("observations", "--json")[0]["label"] is None
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_whole_model_among_other_files(run, model, tmp_path, order):
+    model.save(tmp_path / "ada.json")
+    (tmp_path / "more.txt").write_text("Ran far. Swam a mile.")
+    counts = run("add", *[tmp_path / "ada.json", tmp_path / "more.txt"][::order], "--json")
+    assert (counts["added"], counts["duplicates"], run("show", "--json")["tree_count"]) == (8, 0, 7)
+
+
+def test_a_new_description_changes_the_claim_that_was_made_from_it(run):
+    run("tendency", "play", "--description", "games")
+    assert run("tendency", "play", "--description", "sport", "--json")[-1]["template"].endswith("driven by sport.")

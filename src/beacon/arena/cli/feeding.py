@@ -38,9 +38,11 @@ def add(
         found = [observation for reading in readings for observation in reading.observations]
         for observation in found:
             observation.context = observation.context or as_tag(context)
-        whole = readings[0].model
+        whole = next((reading.model for reading in readings if reading.model), None)
         with workspace.editing(name, whole or WorldModel(name)) as model:
-            added = model.observations.add_many(found) + (len(whole.observations) if whole is model else 0)
+            before = 0 if whole is model else len(model.observations)
+            model.observations.add_many(found)
+            added = len(model.observations) - before
             if agents:
                 model.set_agents(agents)
     engines = list(dict.fromkeys(reading.engine for reading in readings))
@@ -48,7 +50,7 @@ def add(
     for fact in dropped:
         note(f"Left out, as the text does not say it: {fact}")
     if strange := {each.label for each in found if each.label and read_label(each.label).tendency not in model.agents}:
-        note(f"Labels that name no tendency are not used in validation: {listed(sorted(strange)[:5])}.")
+        note(f"Validation leaves out labels that are not a tendency or tendency:con: {listed(sorted(strange)[:5])}.")
     duplicates, total = len(found) - added, len(model.observations)
     if as_json:
         counts = {"added": added, "duplicates": duplicates, "total_observations": total}
