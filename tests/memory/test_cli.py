@@ -15,6 +15,7 @@ import pytest
 
 from beacon.cli import main
 from beacon.memory import cli
+from tests.memory.repos import write
 from tests.support import free_port, serving
 
 ROOT = Path(__file__).parents[2]
@@ -66,9 +67,15 @@ def test_help_imports_nothing_of_the_extra():
 def test_snippets_parse(run):
     for client in ("claude", "cursor", "gemini", "vscode"):
         (servers,) = json.loads(run("snippet", client)).values()
-        assert servers["live-memory"]["args"] == ["-m", "beacon", "memory", "serve", "--stdio"]
+        assert servers["live-memory"]["args"] == ["-P", "-m", "beacon", "memory", "serve", "--stdio"]
     codex = tomllib.loads(run("snippet", "codex", "--http"))
     assert codex == {"mcp_servers": {"live-memory": {"url": "http://127.0.0.1:7711/mcp"}}}
+
+
+def test_a_snippets_command_imports_nothing_from_the_project(run, folder):
+    write(folder, {"beacon.py": "raise SystemExit(9)", "typer.py": "raise SystemExit(9)"})
+    server = json.loads(run("snippet", "claude"))["mcpServers"]["live-memory"]
+    assert subprocess.run([server["command"], *server["args"], "--help"], cwd=folder, capture_output=True).stdout
 
 
 def test_the_systemd_unit_is_written_without_a_key_and_is_not_overwritten(run, tmp_path, monkeypatch):
@@ -77,7 +84,10 @@ def test_the_systemd_unit_is_written_without_a_key_and_is_not_overwritten(run, t
     text = (tmp_path / "user/.config/systemd/user/beacon-memory.service").read_text()
     unit = configparser.ConfigParser(strict=False, interpolation=None)
     unit.read_string(text)
-    assert shlex.split(unit["Service"]["ExecStart"]) == [sys.executable, *"-m beacon memory serve --port 7711".split()]
+    assert shlex.split(unit["Service"]["ExecStart"]) == [
+        sys.executable,
+        *"-P -m beacon memory serve --port 7711".split(),
+    ]
     assert "sk-1" not in text
     assert "--force" in run("systemd", "--port", 7712)
     assert "Wrote" in run("systemd", "--port", 7712, "--force")

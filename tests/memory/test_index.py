@@ -127,7 +127,8 @@ def test_an_index_is_used_again_and_freed_when_idle(folder, make_memory, tmp_pat
     assert paths(memory, "widgets", folder) == ["README.md"]
 
 
-def test_several_cores_make_the_same_index(folder, make_memory, tmp_path, monkeypatch):
+def test_several_cores_make_the_same_index_and_import_nothing_from_it(folder, make_memory, tmp_path, monkeypatch):
+    monkeypatch.chdir(write(folder, {"signal.py": "raise SystemExit(9)"}))
     alone = make_memory(home=tmp_path / "alone").search("backoff attempts", str(folder))
     monkeypatch.setattr(records, "BYTES_WORTH_A_POOL", 0)
     monkeypatch.setattr(records, "workers", lambda: 2)

@@ -17,7 +17,8 @@ CLIENT_FILES: Mapping[str, str] = {
     "gemini": "~/.gemini/settings.json",
     "vscode": ".vscode/mcp.json in the project",
 }
-_SERVE = ("-m", "beacon", "memory", "serve")
+# Clients start it in the project, whose modules would be imported in place of ours without -P.
+_SERVE = ("-P", "-m", "beacon", "memory", "serve")
 
 
 def url(settings: MemorySettings) -> str:

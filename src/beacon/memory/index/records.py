@@ -11,6 +11,7 @@ import time
 from array import array
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -38,6 +39,7 @@ POSTING = np.dtype("<u8")
 """From the highest bit: 32 for a term, 24 for the passage that has it, and 8 for how often."""
 
 _GENERATED = re.compile(r"(\.lock|-lock\.(json|yaml)|go\.sum|\.min\.(js|css)|\.map|\.svg|-info/RECORD)$")
+_ENVIRONMENT_LOCK = threading.Lock()
 
 
 class Record(NamedTuple):
@@ -72,11 +74,12 @@ def examine_all(root: Path, changes: Mapping[str, Change]) -> Iterator[tuple[str
     if new_bytes < BYTES_WORTH_A_POOL or workers() == 1:
         yield from zip(changes, map(examine, changes, changes.values()), strict=True)
         return
-    pool = ProcessPoolExecutor(workers(), multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        yield from zip(changes, pool.map(examine, changes, changes.values(), chunksize=16), strict=True)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with ExitStack() as stack:
+        with _safe_path():
+            pool = ProcessPoolExecutor(workers(), multiprocessing.get_context("spawn"), _start_worker)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            examined = pool.map(examine, changes, changes.values(), chunksize=16)
+        yield from zip(changes, examined, strict=True)
 
 
 def vector_key(source: Source, passage: syntax.Passage) -> int:
@@ -116,6 +119,23 @@ def _analyse(source: Source) -> tuple[bytes, bytes]:
     owners = np.arange(len(rows), dtype=POSTING).repeat(sizes)
     postings = np.array(terms, POSTING) << 32 | owners << 8 | np.minimum(times, 255)
     return np.array(rows, PASSAGE).tobytes(), postings.astype(POSTING).tobytes()
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A worker starts as `python -c`, which would import a `signal.py` from the current folder, often the workspace.
+
+    `multiprocessing` takes no flags for its workers, so they are told through the environment as they start.
+    """
+    with _ENVIRONMENT_LOCK:
+        before, os.environ["PYTHONSAFEPATH"] = os.environ.get("PYTHONSAFEPATH"), "1"
+        try:
+            yield
+        finally:
+            if before is None:
+                del os.environ["PYTHONSAFEPATH"]
+            else:
+                os.environ["PYTHONSAFEPATH"] = before
 
 
 def _start_worker() -> None:
