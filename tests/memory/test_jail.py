@@ -172,3 +172,27 @@ def test_a_worktree_is_a_workspace_of_its_own(repo, tmp_path):
     assert find_root(str(other / "shop")) == other
     assert use(other, "get_changed_files") == "?? new.py"
     assert "Open the shop" in use(other, "git_search", query="SHOP")
+
+
+def test_a_part_of_a_work_tree_is_under_the_rules_above_it(repo, make_memory):
+    write(repo, {".gitignore": "private/\n*.log\n/shop/cart.py\n", ".git/info/exclude": "client.py", "shop/a.log": ""})
+    write(repo, {"shop/.gitignore": "/b.txt", "shop/b.txt": ""})
+    memory = make_memory(memory_canonicalize_workspace=False)
+    assert sorted(memory.workspace(str(repo / "shop")).tree.walk().stamps) == [".gitignore", "retry.py"]
+    with pytest.raises(BeaconError, match="is ignored in the repository"):
+        memory.search(SECRET, str(repo / "private"))
+
+
+@pytest.mark.parametrize("place", ["", "shop"])
+def test_the_excludes_of_an_inner_or_a_new_repository_count(folder, memory, place):
+    assert memory.search("prices", str(folder))
+    git(folder / place, "init", "--quiet")
+    write(folder / place, {".git/info/exclude": "cart.py"})
+    assert memory.search("prices", str(folder)) == []
+
+
+def test_a_folder_of_keys_is_no_workspace(tmp_path, memory, home):
+    for place in (home, home / "memory", tmp_path / ".aws", tmp_path / ".aws" / "sso"):
+        write(place, {"credentials": SECRET})
+        with pytest.raises(BeaconError, match="keys"):
+            memory.ask(SECRET, str(place))

@@ -25,8 +25,6 @@ class Git:
 
     def ignore_files(self) -> list[Path]:
         """The ignore files that lie outside the work tree, weakest first."""
-        if not (self._root / ".git").exists():
-            return []
         users = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "git" / "ignore"
         own = self._root / ".git" / "info" / "exclude"
         with suppress(Conflict):  # With no git to ask, they are in the usual places.

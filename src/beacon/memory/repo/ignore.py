@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from wcmatch import glob
 
+KEY_FOLDERS = frozenset({".ssh", ".aws", ".gnupg"})
 _TOOL_FOLDERS = ".git .hg .svn .jj node_modules __pycache__ .venv .tox .nox .mypy_cache .pytest_cache .ruff_cache"
-_SECRETS = """.env .env.* *.env .envrc .netrc .npmrc .pypirc .pgpass .git-credentials .ssh .aws .gnupg
+_SECRETS = """.env .env.* *.env .envrc .netrc .npmrc .pypirc .pgpass .git-credentials
     id_rsa id_dsa id_ecdsa id_ed25519 *.pem *.key *.p12 *.pfx *.jks *.tfstate"""
-_NEVER = re.compile("|".join(map(fnmatch.translate, f"{_TOOL_FOLDERS} {_SECRETS}".split())), re.IGNORECASE)
+_NAMES = (*KEY_FOLDERS, *_TOOL_FOLDERS.split(), *_SECRETS.split())
+_NEVER = re.compile("|".join(map(fnmatch.translate, _NAMES)), re.IGNORECASE)
 _SAMPLE = re.compile(r"\.env\.(example|sample|template|dist)")
 # Such a name could forge a line of an answer, or cannot be written as JSON.
 _UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
@@ -26,7 +28,7 @@ class _Rule(NamedTuple):
 
 
 class Rules:
-    """The rules of the ignore file in `folder`, over those above it. Paths are relative to the workspace."""
+    """The rules of the ignore file in `folder`, over those above it. Paths start at the top of the work tree."""
 
     def __init__(self, text: str, folder: str = "", above: "Rules | None" = None) -> None:
         self._folder, self._above = folder, above

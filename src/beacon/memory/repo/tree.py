@@ -7,13 +7,13 @@ import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from beacon.core.errors import BeaconError, Forbidden, InvalidInput, NotFound, TooLarge, UnusableFile
 from beacon.core.files import decode_text
 from beacon.memory.repo.git import Git
-from beacon.memory.repo.ignore import Rules
+from beacon.memory.repo.ignore import KEY_FOLDERS, Rules
 
 MAX_FILES = 100_000
 MAX_FILE_BYTES = 8 << 20
@@ -59,6 +59,8 @@ def find_root(cwd: str, *, climb: bool = True, outermost: bool = False) -> Path:
     root = roots[-1 if outermost else 0] if roots else folder
     if ".git" in root.parts:
         raise Forbidden(f"cwd {cwd!r} is inside git's own folder: give the project's folder")
+    if not KEY_FOLDERS.isdisjoint(root.parts):
+        raise Forbidden(f"cwd {cwd!r} is in a folder of keys: give the project's folder")
     return root
 
 
@@ -116,26 +118,34 @@ class Tree:
         self.root = root
         self.git = Git(root)
         self._private = {str(folder.resolve()) for folder in private}
-        self._outer_files = self.git.ignore_files()
+        if str(root) in self._private:
+            raise Forbidden(f"{root} is Beacon's own folder, which holds its keys: give the project's folder")
+        # A workspace can be a part of a work tree, whose rules hold in it. So rules take paths from that tree's top.
+        self._top = next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), root)
+        self._inset = "".join(f"{part}/" for part in root.relative_to(self._top).parts)
+        self._ignore_files = cache(lambda folder: Git(folder).ignore_files())
         # Rules remember their verdicts, so a walk under unchanged ignore files matches no pattern.
         self._rules = lru_cache(maxsize=4096)(Rules)
 
     def walk(self) -> View:
         """Look at every file."""
         stamps: dict[str, Stamp] = {}
-        started, pending = time.time_ns(), [("", self._outer_rules())]
+        started, inset = time.time_ns(), self._inset
+        if (above := self._rules_above(inset)) is None:
+            raise Forbidden(f"{self.root} is ignored in the repository {self._top}: give a folder that is not")
+        pending = [("", above)]
         while pending:
             folder, rules = pending.pop()
             entries = self._entries(folder)
             if folder and "pyvenv.cfg" in entries:
                 continue
-            if ".gitignore" in entries:
-                rules = self._rules_in(folder, rules)
+            if ".gitignore" in entries or ".git" in entries:
+                rules = self._rules_in(inset + folder, rules)
             for name, entry in entries.items():
                 if entry.is_dir(follow_symlinks=False):
-                    if not (rules.hide(f"{folder}{name}/") or entry.path in self._private):
+                    if not (rules.hide(f"{inset}{folder}{name}/") or entry.path in self._private):
                         pending.append((f"{folder}{name}/", rules))
-                elif not rules.hide(path := folder + name) and (stamp := _stamp(entry)):
+                elif not rules.hide(inset + (path := folder + name)) and (stamp := _stamp(entry)):
                     stamps[path] = stamp
             if len(stamps) > MAX_FILES:
                 raise TooLarge(f"{self.root} holds over {MAX_FILES:,} files: choose a project's folder, or ignore more")
@@ -143,13 +153,10 @@ class Tree:
 
     def shows(self, path: str) -> bool:
         """Whether a file of this name would be shown. This judges the files of history, which no walk finds."""
-        rules, folder = self._outer_rules(), ""
-        for part in path.split("/")[:-1]:
-            rules = self._rules_in(folder, rules)
-            folder += f"{part}/"
-            if rules.hide(folder) or str(self.root / folder) in self._private:
-                return False
-        return not self._rules_in(folder, rules).hide(path)
+        path = self._inset + path
+        folder = path[: path.rfind("/") + 1]
+        above = self._rules_above(folder)
+        return above is not None and not self._rules_in(folder, above).hide(path)
 
     def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
         try:
@@ -160,11 +167,20 @@ class Tree:
                 raise UnusableFile(f"cannot read {self.root}: {error.strerror}") from None
             return {}
 
-    def _outer_rules(self) -> Rules:
-        return self._rules("\n".join(map(_ignore_text, self._outer_files)))
+    def _rules_above(self, folder: str) -> Rules | None:
+        """The rules that reach a folder from its parents, or `None` if they hide it."""
+        rules, reached = self._rules(""), ""
+        for part in folder.split("/")[:-1]:
+            rules = self._rules_in(reached, rules)
+            reached += f"{part}/"
+            if rules.hide(reached) or str(self._top / reached) in self._private:
+                return None
+        return rules
 
     def _rules_in(self, folder: str, above: Rules) -> Rules:
-        text = _ignore_text(self.root / folder / ".gitignore")
+        place = self._top / folder
+        outer = self._ignore_files(place) if os.path.lexists(place / ".git") else []
+        text = "\n".join(map(_ignore_text, [*outer, place / ".gitignore"]))
         return self._rules(text, folder, above) if text else above
 
 
