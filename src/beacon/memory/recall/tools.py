@@ -12,6 +12,7 @@ from wcmatch import glob
 
 from beacon.core.errors import BeaconError, Forbidden, InvalidInput, NotFound, describe
 from beacon.core.models.turns import Call, Tool
+from beacon.core.text import without_surrogates
 from beacon.memory.recall.evidence import Evidence
 from beacon.memory.repo import history
 
@@ -63,8 +64,8 @@ class _Grep(_Tool):
     def _found(self, evidence: Evidence) -> Iterator[str]:
         try:
             pattern = regex.compile(f"(?m{'i' * self.ignore_case}){self.pattern}")
-        except regex.error as error:
-            raise InvalidInput(f"the pattern is malformed: {error}") from None
+        except Exception as error:  # Beside its own error, regex raises ValueError, KeyError and RecursionError.
+            raise InvalidInput(f"the pattern is malformed: {error}") from error
         evidence.searches.add(pattern.pattern)
         deadline = time.monotonic() + GREP_TIMEOUT_S
 
@@ -173,7 +174,7 @@ def run(call: Call, evidence: Evidence, room: int) -> str:
     except BeaconError as error:
         if isinstance(error, NotFound):
             evidence.saw_listing()
-        return f"Error: {error}"
+        return without_surrogates(f"Error: {error}")
 
 
 def _matching(evidence: Evidence, folder: str, pattern: str) -> Iterator[str]:
