@@ -79,3 +79,12 @@ def test_the_ledger_is_bounded(folder, memory, server, observe):
     observe(*range(6))
     server.script(says("".join(f"notes/0.txt has fact number {number}.\n" for number in range(500))))
     assert memory.ask("What is there?", str(folder)).context_tokens <= 0.6 * LIMIT
+
+
+def test_a_fact_rests_on_a_file_that_it_quotes_without_naming(folder, memory, server, observe):
+    observe(*range(6))
+    server.script(says("notes/1.txt follows on from fruit of kind 0, fresh today"))
+    memory.ask("What is there?", str(folder))
+    assert "follows on" in sent(server)
+    memory.ask("And now?", str(write(folder, {"notes/0.txt": "nails"})))
+    assert "follows on" not in sent(server)

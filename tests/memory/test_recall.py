@@ -275,3 +275,33 @@ def test_no_arguments_of_the_models_cost_the_answer(repo, with_model, server):
     server.script(calls(*bad), says(ANSWER))
     assert with_model().ask("How many attempts?", str(repo)).answer == ANSWER
     assert [result[:7] for result in server.results()] == ["Error: "] * len(bad)
+
+
+@pytest.mark.parametrize("claim", ["waits 60 s at most", "heeds MAX_ATTEMPTS", "ends in return min(2**attempt, 60)"])
+def test_an_answer_rests_on_what_it_borrows_from_a_file_that_it_does_not_name(folder, with_model, server, home, claim):
+    memory = with_model()
+    memory.notify(str(folder), "read", [], ["shop/retry.py"])
+    server.script(says(f"README.md:3 {claim}."), says(f"Again, shop/cart.py:1 {claim}."))
+    for question in ("Which widgets?", "Which prices?"):
+        memory.ask(question, str(folder))
+    assert b"return min(2**attempt, 60)" not in stored(home)
+    CHANGES["delete"](folder)
+    memory.ask("And now?", str(folder))
+    assert claim not in sent(server)
+
+
+def test_an_answer_from_the_list_of_files_ends_when_that_changes(folder, with_model, server):
+    memory = with_model()
+    server.script(says("There are three modules."))
+    memory.ask("How large?", str(folder))
+    memory.ask("And now?", str(write(folder, {"shop/coupon.py": ""})))
+    assert "three modules" not in sent(server)
+
+
+def test_a_file_ignored_since_is_not_sent_to_keep_the_cache_warm(folder, with_model, server):
+    memory = with_model(memory_keep_warm=True, memory_keep_warm_interval_s=1e-9)
+    memory.notify(str(folder), "read", [], ["shop/retry.py"])
+    memory.ask("Why?", str(folder))
+    CHANGES["ignore"](folder)
+    memory._keep_warm(memory.workspace(str(folder)))
+    assert len(server.requests) == 1

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from beacon.core.errors import BeaconError
+from beacon.memory.index.words import symbols_in
 from beacon.memory.repo.tree import Source, View
 
 SHORTEST_QUOTE = 20
 
 _NAME = re.compile(r"[\w./@+~-]+")
 _CITATION = re.compile(r"(?<![\w./@+~:-])([\w./@+~-]+)(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
+_LIST_MARK = re.compile(r"^\s*\d+\. ", re.MULTILINE)
 _POINTER = re.compile(r"\[line at (.+?):(\d{1,9})\]")
 _LIKE_A_FILE = re.compile(r"[^.]*/.*[A-Za-z]|.*\.[A-Za-z]\w{0,4}")
 _LIKE_A_HOST = re.compile(r"[\w.-]+\.(com|org|net|io|dev|local|test)")
@@ -45,6 +47,17 @@ def check(text: str, view: View) -> Checked:
         elif _LIKE_A_FILE.fullmatch(name) and not _LIKE_A_HOST.fullmatch(name):
             faults.append(f"{match[0]} (no such file)")
     return Checked(good, list(dict.fromkeys(faults)))
+
+
+def without_citations(text: str) -> str:
+    """Less its citations and list marks, whose numbers claim nothing."""
+    return _LIST_MARK.sub(" ", _CITATION.sub(" ", text))
+
+
+def particulars(text: str) -> set[str]:
+    """The names written as code and the numbers that a text states."""
+    plain = without_citations(text)
+    return {*symbols_in(plain), *re.findall(r"\b\d+\b", plain)}
 
 
 def without_quotes(text: str, sources: Iterable[Source]) -> str:

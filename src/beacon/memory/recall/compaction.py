@@ -80,9 +80,10 @@ class Compaction:
         return [self._fact(text, prefix, batch) for text in texts if text and text not in known]
 
     def _fact(self, text: str, prefix: Prefix, batch: list[Entry]) -> Entry:
-        """A fact rests on all that the entries behind it rest on: those that share a file with it, or else all."""
+        """A fact rests on all that the entries behind it rest on. If it shares a file with none, all are behind it."""
         named = citations.named_files(text, self._view)
-        behind = [entry for entry in batch if not named.isdisjoint(entry.sources)] or batch
+        is_placed = any(not named.isdisjoint(entry.sources) for entry in batch)
+        behind = prefix.behind(text, named, batch) if is_placed else batch
         evidence = Evidence(self._tree, self._view)
         evidence.inherit(behind)
         for source in filter(None, map(prefix.read, sorted(named | evidence.digests.keys()))):

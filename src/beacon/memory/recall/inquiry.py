@@ -110,12 +110,16 @@ class Inquiry:
     def _check(self, turn: Turn, prefix: Prefix) -> Entry | None:
         evidence, view = self._evidence, self._evidence.view
         named = citations.named_files(turn.text, view)
-        # The model may have drawn on any entry about a file that it names, or on any at all if it names none.
-        evidence.inherit(entry for entry in prefix.entries if not named or not named.isdisjoint(entry.sources))
+        # An answer that names no file may have drawn on any entry at all.
+        entries = prefix.entries
+        evidence.inherit(prefix.behind(turn.text, named, entries, evidence.files.values()) if named else entries)
         for source in filter(None, map(prefix.read, sorted(named | evidence.digests.keys()))):
             evidence.saw(source)
         notes = []
-        if faults := citations.check(turn.text, view).faults:
+        good, faults = citations.check(turn.text, view)
+        if not (good or self.answer.tool_calls):
+            evidence.saw_listing()  # It may rest on the list of files in the instructions.
+        if faults:
             notes.append(f"[unverified citations: {'; '.join(faults)}]")
         if moved := Freshness(view, {}).changed(evidence.digests):
             notes.append(f"[changed while this was answered, so ask again: {', '.join(moved)}]")

@@ -99,6 +99,10 @@ class Recall:
             return
         self._sent_at = now
         try:
+            # The prefix holds the files' text as it was, and one of them may have been ignored since.
+            freshness = Freshness(self._tree.walk(), {})
+            if any(freshness.changed(entry.sources) for entry in prefix.entries):
+                return
             chat = model.chat(prefix.instructions, 1, settings.memory_default_timeout_s, prefix.tools, prefix.turns())
             self.spend(model, chat.send("Reply with one word.").usage, keep_warms=1)
         except BeaconError as error:
