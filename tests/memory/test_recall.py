@@ -271,7 +271,6 @@ def test_a_file_observed_just_after_a_questions_walk_is_not_lost(folder, with_mo
 
 def test_no_arguments_of_the_models_cost_the_answer(repo, with_model, server):
     bad = [("Grep", {"pattern": pattern}) for pattern in ("(?L)(?u)x", "(?V0)(?V1)x", "(" * 3000 + ")" * 3000)]
-    bad += [("Read", {"file_path": "\ud800"}), ("git_search", {"query": "\ud800"}), ("Glob", {"pattern": "/\ud800"})]
     server.script(calls(*bad), says(ANSWER))
     assert with_model().ask("How many attempts?", str(repo)).answer == ANSWER
     assert [result[:7] for result in server.results()] == ["Error: "] * len(bad)

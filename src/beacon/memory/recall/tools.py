@@ -12,7 +12,6 @@ from wcmatch import glob
 
 from beacon.core.errors import BeaconError, Forbidden, InvalidInput, NotFound, describe
 from beacon.core.models.turns import Call, Tool
-from beacon.core.text import without_surrogates
 from beacon.memory.recall.evidence import Evidence
 from beacon.memory.repo import history
 
@@ -174,7 +173,7 @@ def run(call: Call, evidence: Evidence, room: int) -> str:
     except BeaconError as error:
         if isinstance(error, NotFound):
             evidence.saw_listing()
-        return without_surrogates(f"Error: {error}")
+        return f"Error: {error}"
 
 
 def _matching(evidence: Evidence, folder: str, pattern: str) -> Iterator[str]:
