@@ -63,8 +63,8 @@ class _Grep(_Tool):
     def _found(self, evidence: Evidence) -> Iterator[str]:
         try:
             pattern = regex.compile(f"(?m{'i' * self.ignore_case}){self.pattern}")
-        except regex.error as error:
-            raise InvalidInput(f"the pattern is malformed: {error}") from None
+        except Exception as error:  # Beside its own error, regex raises ValueError, KeyError and RecursionError.
+            raise InvalidInput(f"the pattern is malformed: {error}") from error
         evidence.searches.add(pattern.pattern)
         deadline = time.monotonic() + GREP_TIMEOUT_S
 
