@@ -144,8 +144,8 @@ class Desk:
                     self._tools.decisions.auto_confirm(self._catalogue.record(uuid), by)
             if (ahead := report.reported_at - report.received_at) > CLOCKS_DIFFER:
                 warning = f"the report's time is {ahead / timedelta(hours=1):,.0f} hours in the future: check its date"
-                for warned in (outcome, *outcome.drafts):
-                    warned.warnings.append(warning)
+                for given in (outcome.warnings, *(draft.warnings for draft in outcome.drafts)):
+                    given.append(warning)
             questions = [draft for draft in outcome.drafts if draft.kind in QUESTIONS]
             read = Read(
                 engine=engine,
