@@ -88,6 +88,21 @@ def test_chat_cannot_ask_for_what_is_unconfirmed(node, far, hear):
     assert b"the old mill" not in far.data
 
 
+def test_a_read_back_tells_nothing_of_anothers_unconfirmed_request(node, far, hear):
+    first = node.request_medevac(place="the old mill", unit="Charlie Co", urgent=1)
+    hear(chat("Correction, Charlie Co has 3 wounded", "m1"))
+    assert "awaits the operator" in far.wait_for(CHAT, first.short_id).findtext("detail/remarks")
+    assert node.record(first.event_uuid).fields["patients"] == 3
+    second = node.request_medevac(place="the quarry", unit="Charlie Co", urgent=1)
+    hear(chat(f"2 wounded at {GRID}", "m2"), chat("cancel the Charlie Co medevac", "m3"))
+    question = far.wait_for(CHAT, "Which request").findtext("detail/remarks")
+    assert (second.short_id in question, "2 patients" in question) == (True, True)
+    node.request_fires(grid="38SMB77778888", unit="Charlie Co")
+    hear(chat("Charlie Co, check fire", "m4"))
+    far.wait_for(CHAT, "pass it by voice")
+    assert [text for text in (b"old mill", b"quarry", b"7777") if text in far.data] == []
+
+
 def test_two_gateways_neither_loop_nor_duplicate(make_node, node, far, hear):
     with FarSide() as second:
         other = make_node("bravo", tak_url=second.url)

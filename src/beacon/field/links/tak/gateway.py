@@ -15,7 +15,7 @@ from beacon.field.links.deliveries import Deliveries, Delivery
 from beacon.field.links.link import Refused
 from beacon.field.links.tak import cot
 from beacon.field.links.tak.identity import UID_PREFIX, Identity, digest
-from beacon.field.links.tak.incoming import Chat, Intake, spoken
+from beacon.field.links.tak.incoming import Chat, Intake
 from beacon.field.links.tak.outgoing import DAY, Composer
 from beacon.field.links.tak.positions import MOST_POSITIONS, Positions
 from beacon.field.log.catalogue import Catalogue
@@ -169,7 +169,7 @@ class Gateway:
 
     def _answer(self, chat: Chat) -> None:
         try:
-            text = spoken(self._read(chat))
+            text = self._intake.spoken(self._read(chat))
         except Exception as error:
             if not isinstance(error, BeaconError):
                 logger.exception("message %s failed", chat.report.report_uuid)

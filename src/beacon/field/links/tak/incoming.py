@@ -8,11 +8,13 @@ from beacon.field.forms import Fields, salvage
 from beacon.field.forms.base import phrase, words
 from beacon.field.intake.desk import MAX_NAME, Desk, Reply
 from beacon.field.intake.preview import MAX_CHARACTERS
+from beacon.field.intake.readback import read_back
 from beacon.field.links.tak import casevac
 from beacon.field.links.tak.cot import Cot
 from beacon.field.links.tak.identity import Identity, digest, record_of
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.payloads import Evidence, Read
+from beacon.field.log.records import Record
 from beacon.field.log.registers import Registers
 from beacon.field.log.reports import Report
 from beacon.field.log.store import Log
@@ -22,6 +24,7 @@ from beacon.field.tools.toolbox import Toolbox
 
 ENGINE = "tak"
 NOT_OVER_TAK = "Beacon answers no questions about its records over TAK."
+WITHHELD = "not read out over TAK"
 
 
 @dataclass(frozen=True)
@@ -99,21 +102,37 @@ class Intake:
         sender = event.get("__chat", "senderCallsign") or sender_uid
         return Chat(self._receive(event, text, sender, event.get("__chat", "messageId")), sender_uid, sender)
 
+    def spoken(self, reply: Reply) -> str:
+        """The read-back, with no more than the id of a request that may not leave and is not the sender's own."""
+        report = self._catalogue.report(reply.report_uuid)
+
+        def may_tell(record: Record) -> bool:
+            sources = self._catalogue.reports(filter(None, [record.report_uuid]))
+            is_own = any((source.source, source.sender) == (ENGINE, report.sender) for source in sources)
+            return is_own or (record.stands and not record.proposal and record.kind != "fires")
+
+        # The read-back of a check fire has nothing of the request, and says to pass it by voice.
+        told = [record for record in reply.records if "check_fire" in record.flags or may_tell(record)]
+        lines = [
+            f"Your change to {r.short_id} is copied and awaits the operator." for r in reply.records if r not in told
+        ]
+        lines += [
+            NOT_OVER_TAK if answer.kind == "query" and answer.question.get("about") != "doctrine" else answer.text
+            for answer in reply.answers
+        ]
+        doubts = report.doubts if report.state == "inbox" else []
+        candidates = [
+            record if may_tell(record) else record.model_copy(update={"summary": WITHHELD, "proposal": None})
+            for record in self._catalogue.records(uuid for doubt in doubts for uuid in doubt.candidates)
+        ]
+        return read_back(report, told, candidates, lines)
+
     def _receive(self, event: Cot, text: str, sender: str | None, instance: str) -> Report:
         """A device whose clock is ahead must not push a deadline back."""
         age = max(utc_now() - (event.time("time") or utc_now()), timedelta())
         id, sender = f"tak-{digest(event.uid, instance, text)}", sender and sender[:MAX_NAME]
         at = self._log.clock() - age
         return self._desk.receive(text[:MAX_CHARACTERS], id=id, sender=sender, at=at, source=ENGINE, by=author(sender))
-
-
-def spoken(reply: Reply) -> str:
-    """The read-back, without answers that could tell of requests that no person has confirmed."""
-    text = reply.response
-    for answer in reply.answers:
-        if answer.kind == "query" and answer.question.get("about") != "doctrine":
-            text = text.replace(answer.text, NOT_OVER_TAK)
-    return text
 
 
 def author(sender: str | None) -> str:
