@@ -130,6 +130,16 @@ def test_what_cannot_be_drawn_is_set_aside_and_blocks_nothing(node, far, cli):
     assert node.tak.status().set_aside == []
 
 
+def test_a_medevac_that_went_as_chat_goes_again_on_a_new_connection(node, far):
+    confirmed(node, grid=None, place="the old mill")
+    uid = far.wait_for(CHAT, "the old mill").get("uid")
+    eventually(lambda: node.tak.status().set_aside)
+    far.data = b""
+    far.hang_up()
+    assert far.wait_for(CHAT, "the old mill").get("uid") == uid
+    eventually(lambda: node.tak.status().set_aside)
+
+
 def test_the_end_of_a_medevac_that_went_as_chat_goes_as_chat(node, far):
     record = confirmed(node, grid=None, place="the old mill")
     far.wait_for(CHAT, "the old mill")

@@ -131,6 +131,8 @@ class Tak(Link):
         await wire.send(gateway.composer.presence())
         await asyncio.sleep(PROBATION_S)
         await asyncio.to_thread(self.deliveries.unsettle)
+        # A MEDEVAC that is set aside has gone as chat, which the last connection may have lost too.
+        await asyncio.to_thread(self.deliveries.retry)
         await asyncio.to_thread(gateway.repeat_medevacs)
         self._post("connected", address)
         opened = present = repeated = time.monotonic()
