@@ -57,9 +57,15 @@ class Deliveries:
     def begin(self, destination: str) -> None:
         """A far side that is new gets the open records in place of all history, and whatever was owed already."""
         key = f"{self._link}_destination"
-        with self._database.write():
+        with self._database.write() as db:
             if self._log.meta(key) != destination:
                 self._log.set_meta(key, destination)
+                # It may be the old one under another address, and hold records that have since changed or ended.
+                changed = db.execute(
+                    "SELECT record_uuid, kind FROM outbox GROUP BY record_uuid HAVING min(seq) <= ?1 AND max(seq) > ?1",
+                    (self.follower.cursor() or 0,),
+                )
+                self._owe((uuid, kind) for uuid, kind in changed if kind in self._kinds)
                 self.follower.move_to(self._log.trigger_head())
                 self._owe((record.event_uuid, kind) for kind in self._kinds for record in self.open(kind))
 

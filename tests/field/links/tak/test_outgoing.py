@@ -161,6 +161,19 @@ def test_a_new_link_starts_from_what_is_open(make_node, far):
     assert far.events(DELETE) == []
 
 
+def test_a_new_address_is_told_what_became_of_the_records_that_were_sent(make_node, node, far):
+    sent = confirmed(node)
+    flush(node, far)
+    node.services.stop()
+    for record in (sent, confirmed(node)):
+        node.tools.decisions.retract(record.event_uuid)
+    moved = make_node(tak_url=f"{far.url}/")
+    moved.tak.deliveries.settle(timedelta())
+    moved.start()
+    flush(moved, far)
+    assert records_in(far, DELETE) == {f"{sent.event_uuid}-delete"}
+
+
 def test_what_another_node_confirms_arrives_after_an_outage(make_node):
     port, other = free_port(), make_node("bravo")
     node = make_node(tak_url=f"tcp://127.0.0.1:{port}")
