@@ -225,6 +225,18 @@ def test_a_new_connection_repeats_what_the_last_may_have_lost(node, far, monkeyp
     assert records_in(far) == {under_way.event_uuid}
 
 
+def test_the_delete_of_a_medevac_is_still_repeated_after_a_restart(make_node, node, far):
+    ended = node.tools.decisions.retract(confirmed(node).event_uuid)
+    far.wait_for(DELETE)
+    flush(node, far)
+    node.services.stop()
+    later = make_node(tak_url=far.url)
+    later.tak.deliveries.settle(timedelta())
+    far.data = b""
+    later.start()
+    far.wait_for(DELETE, ended.event_uuid)
+
+
 def test_udp_carries_one_event_in_each_datagram(make_node):
     port = free_port()
     node = make_node(tak_url=f"udp://127.0.0.1:{port}")

@@ -11,6 +11,7 @@ from beacon.core.errors import BeaconError, StorageError
 from beacon.field.forms import Event, Medevac, Reroute
 from beacon.field.forms.base import words
 from beacon.field.intake.desk import Reply
+from beacon.field.links.board import Board
 from beacon.field.links.deliveries import Deliveries, Delivery
 from beacon.field.links.link import Refused
 from beacon.field.links.tak import cot
@@ -19,7 +20,7 @@ from beacon.field.links.tak.incoming import Chat, Intake
 from beacon.field.links.tak.outgoing import DAY, Composer
 from beacon.field.links.tak.positions import MOST_POSITIONS, Positions
 from beacon.field.log.catalogue import Catalogue
-from beacon.field.log.records import Record
+from beacon.field.log.records import Record, View
 
 MOST_UNSENT_REPLIES = 1000
 STORAGE_RETRY_S = 1.0
@@ -32,6 +33,12 @@ _UNDRAWN = {
 logger = logging.getLogger(__name__)
 
 
+class Ended(View):
+    """When each MEDEVAC was taken off the map. Some servers go on showing it to whoever joins."""
+
+    at: dict[str, float] = {}
+
+
 class Gateway:
     """Used by the link's thread alone, but for the reading of chat, which a model can make slow."""
 
@@ -41,6 +48,7 @@ class Gateway:
         composer: Composer,
         intake: Intake,
         positions: Positions,
+        ended: Board[Ended],
         deliveries: Deliveries,
         catalogue: Catalogue,
         read: Callable[[Chat], Reply],
@@ -59,8 +67,8 @@ class Gateway:
         self._wake = wake
         self._reading = ThreadPoolExecutor(1, "tak-chat")
         self._users: set[str] = set()
-        self._ended: dict[str, float] = {}
-        """When each MEDEVAC was taken off the map. Some servers go on showing it to whoever joins."""
+        self._ended_board = ended
+        self._ended = dict(ended.read().at)
 
     def close(self) -> None:
         """A message that is stored and not yet read is read at the next start."""
@@ -125,7 +133,9 @@ class Gateway:
         elif any(known.point is None for known in self._catalogue.records([uuid])):
             text = f"MEDEVAC {uuid[:8]} is {record.stage if record else 'withdrawn'}."
         else:
-            self._ended.setdefault(uuid, time.time())
+            if uuid not in self._ended:
+                self._ended[uuid] = time.time()
+                self._ended_board.post(Ended(at=self._ended))
             return
         yield self.composer.chat(text, digest(uuid, text))
 

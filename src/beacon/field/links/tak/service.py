@@ -68,7 +68,7 @@ class Tak(Link):
 
     @cached_property
     def _gateway(self) -> "Gateway":
-        from beacon.field.links.tak.gateway import Gateway
+        from beacon.field.links.tak.gateway import Ended, Gateway
         from beacon.field.links.tak.identity import Identity
         from beacon.field.links.tak.incoming import Intake, author
         from beacon.field.links.tak.outgoing import Composer
@@ -79,6 +79,7 @@ class Tak(Link):
             Composer(identity, self._log.clock),
             Intake(self._log, self._catalogue, self._desk, self._tools),
             Positions(self._sightings),
+            Board(self._log.database.path, "tak-ended", Ended),
             self.deliveries,
             self._catalogue,
             lambda chat: self._read(chat.report.report_uuid, author(chat.sender)),
