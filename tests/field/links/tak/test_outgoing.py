@@ -252,8 +252,8 @@ def test_udp_carries_one_event_in_each_datagram(make_node):
         far.settimeout(20)
         while ROUTE.encode() not in (received := far.recvfrom(1 << 16))[0]:
             assert received[0].count(b"</event>") == 1
-        far.sendto(position().encode(), received[1])
-        eventually(lambda: node.tak.picture().positions)
+        far.sendto(f"{position()}\n{position('ANDROID-2')}".encode(), received[1])
+        eventually(lambda: len(node.tak.picture().positions) == 2)
     assert [(each.event_uuid, "UDP" in each.reason) for each in node.tak.status().set_aside] == [
         (huge.event_uuid, True)
     ]

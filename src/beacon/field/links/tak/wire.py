@@ -114,7 +114,7 @@ class Datagrams:
         with suppress(TimeoutError):
             async with asyncio.timeout(0.05):
                 data, _ = await self._reader.recv()
-                return [data]
+                return Splitter().feed(data) or [data]  # Some senders join events all the same.
         return []
 
     def close(self) -> None:
