@@ -5,8 +5,9 @@ import json
 import pytest
 
 from beacon.cli import main
+from tests.field.links.tak.far_side import FarSide
 from tests.scripted_model import calls, fails, says
-from tests.support import free_port
+from tests.support import eventually, free_port
 
 GOOD = calls(("report_consumption", {"quantity": 120}), prompt_tokens=3000)
 MODELS = {"/v1/models": {"data": [{"id": "qwen3:4b"}]}}
@@ -75,3 +76,21 @@ def test_a_broken_database_fails(doctor, tmp_path):
     (tmp_path / "bad.db").write_bytes(b"not a database" * 100)
     ok, checks = doctor("--db", tmp_path / "bad.db")
     assert (ok, checks["database"]["state"], checks["reader"]["state"]) == (False, "failed", "ok")
+
+
+def test_each_link_that_is_set_up_says_how_it_stands(doctor, make_node, tmp_path):
+    def tak():
+        ok, checks = doctor("--db", tmp_path / "alpha.db", tak_url=far.url)
+        assert "aip" not in checks
+        return ok, checks["tak"]["state"], checks["tak"]["detail"].partition(":")[0]
+
+    with FarSide() as far:
+        assert tak() == (True, "note", "waiting")
+        node = make_node(tak_url=far.url)
+        node.start()
+        eventually(lambda: node.tak.status().connected)
+        assert tak() == (True, "ok", "connected")
+        node.confirm(node.request_medevac(place="the old mill").event_uuid)
+        eventually(lambda: node.tak.status().set_aside)
+        assert tak() == (True, "warning", "connected")
+    eventually(lambda: tak() == (False, "failed", "down"))

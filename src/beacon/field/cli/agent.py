@@ -15,7 +15,9 @@ from beacon.core.models.turns import ModelError
 from beacon.core.text import counted
 from beacon.field.agent.checkup import Check, check_model, find_servers
 from beacon.field.cli.options import AutoConfirmFlag, DbOption, open_node, operator
+from beacon.field.forms.base import phrase
 from beacon.field.intake.preview import load_vocabulary
+from beacon.field.links.link import WAITING, LinkStatus
 from beacon.field.node import Node
 from beacon.field.reader.reader import Reader
 from beacon.field.settings import Settings
@@ -32,7 +34,7 @@ def doctor(
     db: DbOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check the database, the reader, voice and the model, and say what to do next."""
+    """Check the database, the reader, voice, the links and the model, and say what to do next."""
     settings = Settings.load(db_path=db)
     urls = [ModelSettings.load(base_url=url).endpoint.url for url in look_at] if look_at else USUAL_URLS
     checks = []
@@ -79,6 +81,10 @@ def _database(settings: Settings) -> Iterator[Check]:
             yield Check(name="database", state="ok", detail=f"none yet; the first report creates {path}")
         else:
             yield Check(name="database", state="failed", detail=f"{path} cannot be created", remedy="give another --db")
+        addresses = {"tak": settings.tak_url or settings.tak_package, "aip": settings.aip_base_url}
+        yield from (
+            Check(name=name, state="note", detail=f"waiting: {WAITING}") for name in addresses if addresses[name]
+        )
         return
     try:
         with Node(path) as node:
@@ -99,6 +105,18 @@ def _contents(node: Node) -> Iterator[Check]:
     library = node.library.status()
     yield Check(name="library", state="ok", detail=library.detail)
     yield from (Check(name="library", state="warning", detail=problem) for problem in library.problems)
+    yield from (_link(link) for each in node.links.values() if (link := each.status()).state != "not_configured")
+
+
+def _link(link: LinkStatus) -> Check:
+    detail = (
+        f"{phrase(link.state, link.detail, separator=': ')} ({link.backlog} to send, {link.set_aside_count} set aside)"
+    )
+    if link.state in ("down", "error"):
+        return Check(name=link.name, state="failed", detail=detail)
+    if link.set_aside_count:
+        return Check(name=link.name, state="warning", detail=detail, remedy="beacon links status gives the reasons")
+    return Check(name=link.name, state="ok" if link.connected else "note", detail=detail)
 
 
 def _reading(settings: Settings) -> Iterator[Check]:

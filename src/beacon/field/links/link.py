@@ -25,6 +25,7 @@ MOST_SHOWN = 100
 LinkName = Literal["tak", "aip"]
 State = Literal["not_configured", "silent", "waiting", "connecting", "connected", "down", "error"]
 
+WAITING = "it runs while `beacon serve` does"
 _SILENT = "an exercise database sends nothing unless BEACON_LINKS_IN_EXERCISE=1"
 
 logger = logging.getLogger(__name__)
@@ -122,7 +123,7 @@ class Link(ABC):
                 return Condition(state="silent", detail=_SILENT)
         except StorageError as error:
             return Condition(state="error", detail=str(error))
-        return Condition(state="waiting", detail="it runs while `beacon serve` does")
+        return Condition(state="waiting", detail=WAITING)
 
     def status(self) -> LinkStatus:
         """Its condition, its backlog and what it has set aside."""
