@@ -94,7 +94,7 @@ def test_a_read_back_tells_nothing_of_anothers_unconfirmed_request(node, far, he
     assert "awaits the operator" in far.wait_for(CHAT, first.short_id).findtext("detail/remarks")
     assert node.record(first.event_uuid).fields["patients"] == 3
     second = node.request_medevac(place="the quarry", unit="Charlie Co", urgent=1)
-    hear(chat(f"2 wounded at {GRID}", "m2"), chat("cancel the Charlie Co medevac", "m3"))
+    hear(chat(f"2 wounded at {GRID}", "m2"), chat("Correction, Charlie Co has 4 wounded", "m3"))
     question = far.wait_for(CHAT, "Which request").findtext("detail/remarks")
     assert (second.short_id in question, "2 patients" in question) == (True, True)
     node.request_fires(grid="38SMB77778888", unit="Charlie Co")
