@@ -130,6 +130,16 @@ def test_what_cannot_be_drawn_is_set_aside_and_blocks_nothing(node, far, cli):
     assert node.tak.status().set_aside == []
 
 
+def test_a_medevac_that_went_as_chat_goes_again_on_a_new_connection(node, far):
+    confirmed(node, grid=None, place="the old mill")
+    uid = far.wait_for(CHAT, "the old mill").get("uid")
+    eventually(lambda: node.tak.status().set_aside)
+    far.data = b""
+    far.hang_up()
+    assert far.wait_for(CHAT, "the old mill").get("uid") == uid
+    eventually(lambda: node.tak.status().set_aside)
+
+
 def test_the_end_of_a_medevac_that_went_as_chat_goes_as_chat(node, far):
     record = confirmed(node, grid=None, place="the old mill")
     far.wait_for(CHAT, "the old mill")
@@ -149,6 +159,19 @@ def test_a_new_link_starts_from_what_is_open(make_node, far):
     flush(node, far)
     assert (records_in(far), records_in(far, "a-u-G")) == ({old.event_uuid}, {recent.event_uuid})
     assert far.events(DELETE) == []
+
+
+def test_a_new_address_is_told_what_became_of_the_records_that_were_sent(make_node, node, far):
+    sent = confirmed(node)
+    flush(node, far)
+    node.services.stop()
+    for record in (sent, confirmed(node)):
+        node.tools.decisions.retract(record.event_uuid)
+    moved = make_node(tak_url=f"{far.url}/")
+    moved.tak.deliveries.settle(timedelta())
+    moved.start()
+    flush(moved, far)
+    assert records_in(far, DELETE) == {f"{sent.event_uuid}-delete"}
 
 
 def test_what_another_node_confirms_arrives_after_an_outage(make_node):
@@ -202,6 +225,18 @@ def test_a_new_connection_repeats_what_the_last_may_have_lost(node, far, monkeyp
     assert records_in(far) == {under_way.event_uuid}
 
 
+def test_the_delete_of_a_medevac_is_still_repeated_after_a_restart(make_node, node, far):
+    ended = node.tools.decisions.retract(confirmed(node).event_uuid)
+    far.wait_for(DELETE)
+    flush(node, far)
+    node.services.stop()
+    later = make_node(tak_url=far.url)
+    later.tak.deliveries.settle(timedelta())
+    far.data = b""
+    later.start()
+    far.wait_for(DELETE, ended.event_uuid)
+
+
 def test_udp_carries_one_event_in_each_datagram(make_node):
     port = free_port()
     node = make_node(tak_url=f"udp://127.0.0.1:{port}")
@@ -217,8 +252,8 @@ def test_udp_carries_one_event_in_each_datagram(make_node):
         far.settimeout(20)
         while ROUTE.encode() not in (received := far.recvfrom(1 << 16))[0]:
             assert received[0].count(b"</event>") == 1
-        far.sendto(position().encode(), received[1])
-        eventually(lambda: node.tak.picture().positions)
+        far.sendto(f"{position()}\n{position('ANDROID-2')}".encode(), received[1])
+        eventually(lambda: len(node.tak.picture().positions) == 2)
     assert [(each.event_uuid, "UDP" in each.reason) for each in node.tak.status().set_aside] == [
         (huge.event_uuid, True)
     ]
