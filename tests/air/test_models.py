@@ -127,6 +127,14 @@ def test_a_trial_names_the_kind_of_failure(app, model, status, category):
     assert app.post("test-llm", provider="openai", base_url=model.url)["category"] == category
 
 
+@pytest.mark.parametrize("bad", [{"api_key": "sk-é"}, {"base_url": "http://127.0.0.1:port"}])
+def test_a_bad_value_from_the_page_is_not_blamed_on_a_variable(app, model, bad):
+    choice = {"provider": "openai", "base_url": model.url} | bad
+    app.save(**choice)
+    for said in (app.post("test-llm", **choice)["error"], app.run()["engine_note"]):
+        assert said.startswith(f"bad value on the settings page: {next(iter(bad))}")
+
+
 def test_a_trial_sends_the_saved_key_only_where_it_was_saved_for(app, model, monkeypatch):
     monkeypatch.setenv("BEACON_API_KEY", "beacon-secret")
     assert app.post("test-llm", provider="openai", base_url=model.url) == {"ok": True, "reply": "Done."}

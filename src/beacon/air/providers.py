@@ -95,7 +95,10 @@ class Providers:
         # The contract fills an omitted model with Groq's, whichever provider is named.
         left_out = choice.model == DEFAULT_MODEL and provider in _SERVICES
         model = "" if left_out else choice.model.removeprefix(f"{provider}/")
-        return self._choice(provider, model, choice.base_url, key, "settings")
+        try:
+            return self._choice(provider, model, choice.base_url, key, "settings")
+        except InvalidInput as error:  # Core blames its flags and variables, which did not give these values.
+            raise InvalidInput(re.sub(r"^bad setting \(.*?\)", "bad value on the settings page", str(error))) from None
 
     def model(self, choice: Choice) -> Model:
         """Its connection, which stays open for the next reply."""
@@ -143,7 +146,7 @@ class Providers:
 
 def failure(error: ModelError | InvalidInput) -> ModelFails:
     """A failed trial, in the contract's categories. Its remedy names the page's fields, not core's variables."""
-    said = str(error).removesuffix("; `beacon doctor` checks the set-up")
+    said = re.sub(r"[;:] `beacon doctor` checks the set-up$", "", str(error))
     category = next((fault for fault, sign in _FAULTS.items() if re.search(sign, said, re.IGNORECASE)), "unknown")
     for variable, name in (("API_KEY", "the key"), ("BASE_URL", "the URL"), ("MODEL", "the model's name")):
         said = said.replace(f"BEACON_{variable}", name)
