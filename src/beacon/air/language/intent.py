@@ -13,6 +13,9 @@ from beacon.air.outlook import Part, When
 Wish = Literal["city", "casual", "settings"]
 Mood = Literal["crisis", "urgent", "peace", "ill", "low"]
 
+# Only in these places, since "la" after a name is Tanglish for "in", or Louisiana.
+_INITIALS = re.compile(r"(?:^|(?<=\bin )|(?<=\bis )|(?<=\bfor )|(?<=\babout ))(?:LA|KL)\b")
+
 
 @dataclass(frozen=True)
 class Intent:
@@ -40,6 +43,7 @@ class Rules:
     def read(self, message: str) -> Intent:
         """Never fails: what it cannot place is doubtful small talk."""
         message = WORD.sub(lambda match: self._mended(match[0]), re.sub(r"([a-z])\1{2,}", r"\1", unaccented(message)))
+        message = _INITIALS.sub(lambda match: "Los Angeles" if match[0] == "LA" else "Kuala Lumpur", message)
         words, text = self._words, fold(message)
         literal = words.without(text, "idioms")
         mention = find_place(message, self._gazetteer, words, words.has(literal, "topic", "outdoors"))
@@ -68,17 +72,23 @@ class Rules:
 
     def _mended(self, word: str) -> str:
         folded = fold(word)
-        if (
-            self._gazetteer.is_english(folded)
-            or self._words.knows(folded)
-            or not (meant := self._words.respelt(folded))
-        ):
+        if self._gazetteer.is_english(folded) or self._words.knows(folded) or self._town_in(folded):
             return word
-        return word if any(map(self._gazetteer.town, (folded, *stems(folded)))) else meant
+        return self._words.respelt(folded) or self._parted(folded) or word
+
+    def _parted(self, folded: str) -> str | None:
+        """A town and a word about the weather that were written as one."""
+        for at in range(4, min(len(folded) - 2, 20)):
+            if self._words.has(folded[at:], "topic") and (town := self._town_in(folded[:at])):
+                return f"{town} {folded[at:]}"
+        return None
+
+    def _town_in(self, folded: str) -> str | None:
+        return next(filter(self._gazetteer.town, (folded, *stems(folded))), None)
 
     def _is_about_settings(self, text: str, asks_of_a_place: bool) -> bool:
         has = self._words.has
-        if has(text, "settings"):
+        if has(self._words.without(text, "idioms"), "settings") or (has(text, "inform") and has(text, "standing")):
             return True
         if asks_of_a_place:
             return has(text, "change") and bool(re.search(r"\b(?:default|interval|my city|alerts? (?:when|if))", text))
@@ -92,7 +102,7 @@ class Rules:
         words, city = self._words, replace(intent, wish="city", place=mention.name)
         other_subject = words.has(text, "elsewhere", "elsewhere_things")
         unread = words.without(text, *SMALL_WORDS).split()
-        if words.has(text, "topic") or not unread:
+        if words.has(text, "topic") or not (unread or other_subject):
             return city
         a_real_question = words.has(text, "may_i") or (asks and not words.has(text, "elsewhere_things"))
         if words.has(text, "outdoors") and (a_real_question or not other_subject):
@@ -104,15 +114,17 @@ class Rules:
 
     def _without_place(self, intent: Intent, text: str, asks: bool) -> Intent:
         words, home = self._words, replace(intent, wish="city")
+        text = re.split(r" (?:before|after|during) (?:my|our|the) ", text)[0]  # "Will it rain before my film?"
         if words.has(text, "elsewhere_things") and not words.has(text, "may_i"):
             return replace(intent, doubtful=words.has(text, "topic"))
         unread = bool(words.without(text, *SMALL_WORDS, "topic", "outdoors", "may_i", "sensitive"))
         if words.has(text, "topic"):
             if words.has(text, "explain") or re.fullmatch(r"what(?:s| is) (?:aqi|pm ?2 5|pm ?10|ozone)", text):
                 return replace(intent, remark="explain")
-            if asks or not (unread or intent.mood or intent.remark != "unclear"):
+            if asks or not (unread or intent.mood or intent.remark not in ("unclear", "greeting")):
                 return replace(home, doubtful=unread)
-        going_out = words.has(text, "outdoors") and not words.has(text, "elsewhere", "elsewhere_things")
+        errand = re.sub(r"\bgo to (?:the )?\w+", "", text)  # Where one goes is no other subject.
+        going_out = words.has(text, "outdoors") and not words.has(errand, "elsewhere", "elsewhere_things")
         if going_out and (
             words.has(text, "may_i") or (asks and (not unread or intent.when or words.count(text, "outdoors") > 1))
         ):

@@ -1,5 +1,6 @@
 """Finding the place that a message names. The likelier a name is to be just a word, the more must point to it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
@@ -8,10 +9,12 @@ from typing import NamedTuple
 from beacon.air.language.gazetteer import Gazetteer
 from beacon.air.language.spans import Span, Word, words_of
 from beacon.air.language.spelling import TAMIL, fold, stems
-from beacon.air.language.vocabulary import SMALL_WORDS, TIMES, Vocabulary
+from beacon.air.language.vocabulary import SMALL_WORDS, SOCIAL, TIMES, Vocabulary
 
 LARGE, VERY_LARGE = 90_000, 500_000
 
+# Words that a question's subject follows: "is Erode hot?".
+_VERBS = frozenset("is does will has hows whats".split())
 # Words that stand beside a place as its label: "Erode weather".
 _HEADINGS = frozenset("weather aqi air pollution temperature temp forecast climate வானிலை".split())
 
@@ -77,7 +80,9 @@ class _Search:
         for form in (form for span in spans for form in self._forms(span)):
             if trust := self._trust(fold(form.name)):
                 yield form, trust
-        if self._is_strange(self.words[start]):
+        word = self.words[start]
+        # Many a verb ends as "to X too" does in Tamil, but few are so long.
+        if self._is_strange(word) or re.fullmatch(".{8,}க்கும்", word.folded):
             for form in self._forms(spans[-1]):
                 long_enough = len(form.name) >= (4 if TAMIL.search(form.name) else 5)
                 if long_enough and self.gazetteer.sounding_like(fold(form.name)):
@@ -116,7 +121,7 @@ class _Search:
         if trust == Trust.UNKNOWN:
             return self.on_topic and self._is_framed_as_a_place(span)
         if trust == Trust.ALSO_A_WORD:
-            return self.on_topic and self._is_more_than_a_word(span)
+            return self._is_the_subject(span) or (self.on_topic and self._is_more_than_a_word(span))
         name = fold(span.name)
         if span.is_a_person and span.after() not in _HEADINGS:
             return False
@@ -126,10 +131,29 @@ class _Search:
         if trust == Trust.MAJOR or span.is_pointed_at or self._stands_alone(span):
             return True
         labelled = bool({span.before(), span.after()} & _HEADINGS)
-        return self.on_topic and (span.words[0].capital or len(name) > 5 or labelled)
+        return self.on_topic and (span.words[0].capital or len(name) > 5 or labelled or span.before() in _VERBS)
 
     def _stands_alone(self, span: Span) -> bool:
-        return len(span.name) > 4 and not self.vocabulary.without(span.rest, "filler", "asking", *TIMES)
+        """Whether the rest only asks, as in "thanks, and Salem too?". Thanks alone may be to a person."""
+        asked = self.vocabulary.has(span.rest, "asking") or span.is_inflected
+        small = SMALL_WORDS if asked else ("filler", *TIMES)
+        town = self.gazetteer.sounding_like(span.name) if TAMIL.search(span.name) else None
+        long_enough = len(span.name) > (3 if town and town.country_code == "IN" else 4)
+        return long_enough and not self.vocabulary.without(span.rest, *small)
+
+    def _is_the_subject(self, span: Span) -> bool:
+        """For a large town in "how windy is Wellington", "cork forecast" and "what about Buffalo?"."""
+        name, capital = fold(span.name), span.words[0].capital
+        town = self.gazetteer.town(name)
+        if not town or town.population < LARGE or span.is_a_person:
+            return False
+        if self.vocabulary.knows(name):
+            return self.on_topic and capital and span.before() in _VERBS | _HEADINGS
+        if not self.on_topic:
+            bare = not span.rest and not name.endswith("ing") and town.population >= 2 * LARGE
+            return bare or (capital and not self.vocabulary.without(span.rest, *SMALL_WORDS))
+        labelled = self.vocabulary.has(span.after(), "topic") or (span.is_locative and not span.follows_in)
+        return capital or span.before() in _VERBS or (labelled and not self.vocabulary.without(span.before(), *SOCIAL))
 
     def _is_framed_as_a_place(self, span: Span) -> bool:
         """For a name in no list: "in Adyar", "Adyar weather", "forecast for adyar"."""

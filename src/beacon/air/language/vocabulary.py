@@ -56,7 +56,7 @@ class Vocabulary:
         for start in (heard, *(heard[:length] for length in range(5, len(heard)))):
             if start in self._stems:
                 return self._stems[start]
-        return one_slip_from(word.removesuffix("s"), self._telling) if len(word) > 5 else None
+        return one_slip_from(word.removesuffix("s"), [*self._telling, "quality"]) if len(word) > 5 else None
 
 
 def _pattern(*entries: str) -> re.Pattern[str]:
