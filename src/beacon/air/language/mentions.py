@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from beacon.air.language.gazetteer import Gazetteer
 from beacon.air.language.spans import Span, Word, words_of
-from beacon.air.language.spelling import TAMIL, fold, stems
+from beacon.air.language.spelling import TAMIL, completed, fold, stems
 from beacon.air.language.vocabulary import SMALL_WORDS, SOCIAL, TIMES, Vocabulary
 
 LARGE, VERY_LARGE = 90_000, 500_000
@@ -90,7 +90,7 @@ class _Search:
         for span in filter(self._could_be_a_name, spans):
             written, *bare = self._forms(span)
             # With no list to go by, only Tamil's locative ending is safe to take off.
-            yield bare[0] if bare and "ல" in written.name[-3:] else written, Trust.UNKNOWN
+            yield span.called(completed(bare[0].name)) if bare and "ல" in written.name[-3:] else written, Trust.UNKNOWN
 
     def _spans(self, start: int, most_words: int) -> list[Span]:
         """The longest first."""
@@ -130,7 +130,7 @@ class _Search:
             return (self.on_topic and (len(name) > 4 or not name.isascii())) or self._stands_alone(span)
         if trust == Trust.MAJOR or span.is_pointed_at or self._stands_alone(span):
             return True
-        labelled = bool({span.before(), span.after()} & _HEADINGS)
+        labelled = span.before() in _HEADINGS or self.vocabulary.has(span.after(), "topic")
         return self.on_topic and (span.words[0].capital or len(name) > 5 or labelled or span.before() in _VERBS)
 
     def _stands_alone(self, span: Span) -> bool:
@@ -206,6 +206,8 @@ class _Search:
         # Only capitals, or "nagar", tell a name of several words from a name after an unknown word.
         last = span.words[-1]
         if len(span.words) > 1 and not last.capital and last.folded not in ("nagar", "நகர்", "நகரில்"):
+            return False
+        if len(span.words) > 1 and last.capital and span.words[0].text.islower():
             return False
         others = [word for word in span.words if not self._is_strange(word)]
         titles = all(word.capital and not self.vocabulary.has(word.folded, "topic", *TIMES) for word in others)

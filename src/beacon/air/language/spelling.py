@@ -50,6 +50,13 @@ def one_slip_from(word: str, among: Sequence[str]) -> str | None:
     return close[0] if close else None
 
 
+def completed(stem: str) -> str:
+    """With the end that a case took from it: a Tamil name has `u` after a hard consonant, and no vowel after others."""
+    if stem[-1] not in _CONSONANTS:
+        return stem
+    return stem + ("ு" if stem[-1] in "கசடதபற" else "்")
+
+
 def stems(word: str) -> list[str]:
     """What a word may be without its case ending: chennaila, சேலத்தில், மதுரையில்."""
     if not TAMIL.search(word):
