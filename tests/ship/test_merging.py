@@ -162,3 +162,20 @@ def test_a_forge_that_refuses_leaves_the_merge_to_a_person(world, github, monkey
     record = world.run()[number]
     assert (record["state"], world.files()) == ("approved", {})
     assert "the forge will not merge it" in record["reason"]
+
+
+def test_what_a_person_did_to_the_issue_since_the_last_poll_stops_the_merge(world):
+    world.configure(poll_ms=600_000)
+    closed, blocked, unready = (world.issue(f"worker: gate {name}; touch {name}") for name in "abc")
+    retried = world.issue("worker 1: gate d; exit 1", "worker 2: touch d")
+    with world.spawn("start", "--until-idle") as process:
+        for name in "abcd":
+            world.at_gate(name)
+        world.close(closed)
+        world.unlabel(unready, "agent:ready")
+        for number in (blocked, retried):
+            world.label(number, "beacon:blocked")
+        for name in "abcd":
+            world.open_gate(name)
+        assert process.wait(90) == 0
+    assert (world.files(), world.marks(blocked), world.marks(retried)) == ({}, {"blocked"}, {"blocked"})

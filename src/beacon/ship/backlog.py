@@ -33,6 +33,12 @@ class Backlog:
                 issues[number] = issue
         self.issues, self._needs = issues, {number: self._needs[number] for number in over & self._needs.keys()} | needs
 
+    async def read_one(self, number: int) -> Issue | None:
+        """For a step that cannot be undone, and so cannot go by the last poll."""
+        if issue := await self._forge.issue(number):
+            self.issues[number] = issue
+        return issue
+
     async def classify(self) -> None:
         self._classifier.new_round()
         for number, record in self._state.issues.items():

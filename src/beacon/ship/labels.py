@@ -9,7 +9,7 @@ URGENT = "beacon:urgent"
 PULL = "beacon"
 
 STATES = (IN_PROGRESS, BLOCKED, PAUSED, DONE)
-"""Setting one of these removes the rest, except that `PAUSED` goes on top."""
+"""Setting one of these removes the rest, except that `PAUSED` goes on top and `IN_PROGRESS` removes only it."""
 
 
 def colours(ready_label: str) -> dict[str, str]:

@@ -4,6 +4,7 @@ import asyncio
 import time
 
 from beacon.core.text import listed
+from beacon.ship import labels
 from beacon.ship.context import Context
 from beacon.ship.folder import now
 from beacon.ship.forges.forge import ForgeError, Pull, Review
@@ -116,6 +117,9 @@ async def _merge(context: Context, record: Record, number: int, commit: str) -> 
         pull = await _once_checked(context, number)
         if obstacle := await _obstacle(context, record, pull, commit):
             return obstacle
+        issue = await context.backlog.read_one(record.number)
+        if issue is None or labels.BLOCKED in issue.labels:
+            return Wait("it is not to be merged", idle=True)
         if await repository.fetch() != base:
             return Wait(f"{repository.base} has moved on")
         skipping = any(event.type == "skip" and event.number == record.number for event in context.queue.pending())

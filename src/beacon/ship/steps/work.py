@@ -23,7 +23,8 @@ async def prepare(context: Context, record: Record) -> Result:
     await context.crew.dismiss(number)
     await repository.fetch()
     tree = await repository.open_workspace(number, record.branch)
-    await context.forge.relabel(number, labels.IN_PROGRESS, labels.STATES)
+    # Any other label of ours was set by a person since the last poll, and is for the next to find.
+    await context.forge.relabel(number, labels.IN_PROGRESS, (labels.PAUSED,))
     head = await save_work(tree, record)
     if record.failures == ESCALATE_AFTER and (objection := await _ask_advisor(context, record, head)):
         return Move(Stage.BLOCKED, objection)
