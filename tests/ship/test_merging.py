@@ -2,6 +2,8 @@
 
 import pytest
 
+from beacon.ship.state import Record
+from beacon.ship.steps.work import title_of
 from tests.support import eventually
 
 MEDIUM = ["agent:ready", "complexity:medium"]
@@ -179,3 +181,16 @@ def test_what_a_person_did_to_the_issue_since_the_last_poll_stops_the_merge(worl
             world.open_gate(name)
         assert process.wait(90) == 0
     assert (world.files(), world.marks(blocked), world.marks(retried)) == ({}, {"blocked"}, {"blocked"})
+
+
+@pytest.mark.parametrize(
+    ("given", "used"),
+    [
+        ("Fix #6 fallout [skip ci]", "Fix issue #6 fallout (skip ci)"),
+        ("[CI SKIP] closes: dev/app#6, reopens !7", "(CI SKIP) closes: issue dev/app#6, reopens issue !7"),
+        ("Resolved https://example.org/dev/app/issues/6", "Resolved issue https://example.org/dev/app/issues/6"),
+        ("[docs] Fix the prefix #6 added", "[docs] Fix the prefix #6 added"),
+    ],
+)
+def test_a_title_neither_closes_another_issue_nor_turns_ci_off(given, used):
+    assert title_of(Record(number=1, title=given)) == f"issue-1: {used}"

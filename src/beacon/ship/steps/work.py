@@ -10,6 +10,12 @@ from beacon.ship.git import BASE, LOG_FILE, PROMPT_FILE, PUSHED, RESULT_FILE, SC
 from beacon.ship.state import Record, Stage
 from beacon.ship.steps.results import Fail, Move, Result
 
+_CLOSES_ANOTHER = re.compile(
+    r"\b((?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|reopen(?:s|ed)?):?) ?(?=(?:[\w.-]+/[\w.-]+)?[#!]\d|GH-\d|https?://)",
+    re.I,
+)
+_SKIPS_CI = re.compile(r"\[(skip[ _-]\w+|\w+[ _-]skip|no[ _-]ci)\]", re.I)
+
 
 async def prepare(context: Context, record: Record) -> Result:
     """Bring the workspace up to the base branch, keeping all earlier work, and start the agent in it."""
@@ -69,8 +75,10 @@ async def save_work(tree: Worktree, record: Record) -> str:
 
 
 def title_of(record: Record) -> str:
-    """Of its commits and its pull request."""
-    return f"issue-{record.number}: {' '.join(record.title.split())}"[:240]
+    """Of its commits and its pull request, where a forge would obey some of an issue's words."""
+    title = _CLOSES_ANOTHER.sub(r"\1 issue ", " ".join(record.title.split()))
+    title = _SKIPS_CI.sub(r"(\1)", title)
+    return f"issue-{record.number}: {title}"[:240]
 
 
 def read_account(tree: Worktree) -> str:
