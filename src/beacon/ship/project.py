@@ -7,9 +7,11 @@ from urllib.parse import urlsplit
 
 from beacon.core.console import note
 from beacon.core.errors import Conflict, InvalidInput
+from beacon.core.extras import require
 from beacon.core.models.model import Model
 from beacon.ship import labels
 from beacon.ship.agents.crew import Crew
+from beacon.ship.agents.programs import memory_config
 from beacon.ship.agents.roster import Roster
 from beacon.ship.backlog import Backlog
 from beacon.ship.classes import Classifier
@@ -65,6 +67,8 @@ class Project:
         config, folder, site = self.config, self.folder, self.site
         token, discord_token = site.token(self.settings), self._discord_token()
         self.roster.check()
+        if config.memory:
+            require("memory", "`memory: true`", "mcp", "tree_sitter")
         # An agent whose workspace has lost its `.git` must not find the user's checkout instead.
         guest = guest_environment((token, discord_token)) | {"GIT_CEILING_DIRECTORIES": str(folder.path)}
         windows = Tmux(guest) if tmux or config.tmux else None
@@ -90,6 +94,8 @@ class Project:
                     discord.notify(redact(text))
 
             backlog = await stack.enter_async_context(self._backlog(forge, state))
+            if config.memory:
+                save(folder.mcp, memory_config(self.settings))
             crew = Crew(self.roster, config, folder, guest)
             self._warn(token)
             context = Context(

@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime
 
-from beacon.ship.agents.programs import MEMORY_NAME, MEMORY_SERVER, Answer
+from beacon.ship.agents.programs import Answer
 from beacon.ship.agents.roster import Agent, Roster
 from beacon.ship.config import Config
 from beacon.ship.folder import Folder, Stored, load, now, save
@@ -54,9 +54,6 @@ class Crew:
         self._roster, self._config, self._folder = roster, config, folder
         self._environment = environment
         self._session = now()
-        if config.memory:
-            server = {"command": MEMORY_SERVER[0], "args": MEMORY_SERVER[1:], "trust": True}
-            save(folder.mcp, {"mcpServers": {MEMORY_NAME: server}})
 
     def job(self, number: int, role: Role = "worker") -> Job:
         return job_of(self._folder, number, role)

@@ -1,6 +1,7 @@
 """How `claude`, `codex` and `gemini` are called, with the least that they need, and how their answers are read."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -9,10 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from beacon.core.settings import AppSettings
 from beacon.ship.config import AgentConfig
 
 MEMORY_NAME = "live-memory"
-MEMORY_SERVER = (sys.executable, "-P", "-m", "beacon", "memory", "serve", "--stdio")
+_MEMORY_ARGUMENTS = ("-P", "-m", "beacon", "memory", "serve", "--stdio")
 
 
 @dataclass(frozen=True)
@@ -70,8 +72,10 @@ class Codex:
         command = ["codex", "exec", "--sandbox", "workspace-write" if edits else "read-only", "--json"]
         command += ["-m", self.model] if self.model else []
         if mcp:
-            for key, value in (("command", MEMORY_SERVER[0]), ("args", MEMORY_SERVER[1:])):
-                command += ["-c", f"mcp_servers.{MEMORY_NAME}.{key}={json.dumps(value)}"]
+            server = json.loads(mcp.read_bytes())["mcpServers"][MEMORY_NAME]
+            keys = {"command": server["command"], "args": server["args"]}
+            for key, value in (keys | {f"env.{name}": place for name, place in server["env"].items()}).items():
+                command += ["-c", f"mcp_servers.{MEMORY_NAME}.{key}={json.dumps(value, ensure_ascii=False)}"]
         return Call([*command, "-"], prompt)
 
     def answer(self, output: str) -> Answer:
@@ -136,6 +140,17 @@ class Custom:
 
 
 Program = Claude | Codex | Gemini | Custom
+
+
+def memory_config(settings: AppSettings) -> dict[str, Any]:
+    """It names the memory's folders, since a client may start it with few of our variables, and in a worktree."""
+    places = {"BEACON_HOME": settings.home, "BEACON_MODELS_DIR": settings.models}
+    for name in ("BEACON_MEMORY_DATA_DIR", "LIVE_MEMORY_DATA_DIR"):
+        if given := os.environ.get(name):
+            places[name] = Path(given)
+    variables = {name: str(place.expanduser().absolute()) for name, place in places.items()}
+    server = {"command": sys.executable, "args": _MEMORY_ARGUMENTS, "env": variables, "trust": True}
+    return {"mcpServers": {MEMORY_NAME: server}}
 
 
 def _without_attachments(prompt: str) -> str:
