@@ -167,6 +167,20 @@ def test_a_state_from_a_later_version_is_refused_and_kept(world, ship):
     assert world.state()["version"] == 2
 
 
+def test_status_says_that_the_state_is_damaged_and_leaves_it(world):
+    world.folder.state.write_text('{"issues": ')
+    assert "state.json is damaged" in world.ship("status").stderr
+    assert world.folder.state.read_text() == '{"issues": '
+
+
+def test_an_agent_or_a_route_that_cannot_be_used_is_reported(world, capsys):
+    world.configure(agents=world.config["agents"] | {"ghost": {"command": ["absent"]}}, routing={"docs": ["junoir"]})
+    world.run()
+    told = capsys.readouterr().err
+    assert "ghost is left out: cannot find absent" in told
+    assert "routing names junoir, but the agents are junior," in told
+
+
 def test_an_unreachable_forge_is_one_line(world, ship):
     world.configure(forge_url=f"http://127.0.0.1:{free_port()}")
     assert "cannot be reached" in ship("plan")

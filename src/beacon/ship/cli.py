@@ -187,8 +187,11 @@ def _table(folder: "Folder") -> str:
 
 
 def _show(folder: "Folder", as_json: bool) -> None:
-    from beacon.ship.state import load_state
+    from beacon.ship.state import is_damaged, load_state
 
+    state = load_state(folder)
+    if is_damaged(folder):
+        note(f"{folder.state} is damaged, so no issue is shown: `beacon ship start` rebuilds it.")
     if not as_json:
         return say(_table(folder))
-    return say_json(load_state(folder).model_dump() | {"running": folder.orchestrator() is not None})
+    return say_json(state.model_dump() | {"running": folder.orchestrator() is not None})

@@ -114,6 +114,8 @@ class Project:
         return state
 
     def _warn(self, token: str) -> None:
+        for warning in self.roster.unusable():
+            note(warning)
         if not self.config.test_command:
             note("No test command was found, so Beacon runs no tests: set test_command in .beacon/config.json.")
         if token in self.site.remote or urlsplit(self.site.remote).password:

@@ -176,6 +176,11 @@ def load_state(folder: Folder, *, repair: bool = False) -> State:
     return load(folder.state, State, repair=repair) or State()
 
 
+def is_damaged(folder: Folder) -> bool:
+    """Whether there is a state that cannot be read, which `load_state` takes for a new one."""
+    return folder.state.exists() and load(folder.state, State) is None
+
+
 def save_state(folder: Folder, state: State) -> None:
     """Only the process in charge may."""
     state.updated_at = now()

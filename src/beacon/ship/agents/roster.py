@@ -63,6 +63,15 @@ class Roster:
                 "in .beacon/config.json"
             )
 
+    def unusable(self) -> list[str]:
+        """What the configuration asks for in vain. The work goes on without it, so the operator must be told."""
+        absent = [agent for agent in self.agents.values() if self._config.agents and agent not in self._installed]
+        unknown = {name for names in self._config.routing.values() for name in names} - self.agents.keys()
+        return [
+            *(f"The agent {agent.name} is left out: cannot find {agent.program.executable}." for agent in absent),
+            *(f"The routing names {name}, but the agents are {listed(list(self.agents))}." for name in sorted(unknown)),
+        ]
+
     def pick(self, record: Record) -> Agent | None:
         """The agent for the next attempt, or `None` while all that suit the issue are out of quota."""
         suited = self._suited(record)
