@@ -2,6 +2,8 @@
 
 import pytest
 
+from beacon.ship.state import Record
+from beacon.ship.steps.work import title_of
 from tests.support import eventually
 
 MEDIUM = ["agent:ready", "complexity:medium"]
@@ -162,3 +164,33 @@ def test_a_forge_that_refuses_leaves_the_merge_to_a_person(world, github, monkey
     record = world.run()[number]
     assert (record["state"], world.files()) == ("approved", {})
     assert "the forge will not merge it" in record["reason"]
+
+
+def test_what_a_person_did_to_the_issue_since_the_last_poll_stops_the_merge(world):
+    world.configure(poll_ms=600_000)
+    closed, blocked, unready = (world.issue(f"worker: gate {name}; touch {name}") for name in "abc")
+    retried = world.issue("worker 1: gate d; exit 1", "worker 2: touch d")
+    with world.spawn("start", "--until-idle") as process:
+        for name in "abcd":
+            world.at_gate(name)
+        world.close(closed)
+        world.unlabel(unready, "agent:ready")
+        for number in (blocked, retried):
+            world.label(number, "beacon:blocked")
+        for name in "abcd":
+            world.open_gate(name)
+        assert process.wait(90) == 0
+    assert (world.files(), world.marks(blocked), world.marks(retried)) == ({}, {"blocked"}, {"blocked"})
+
+
+@pytest.mark.parametrize(
+    ("given", "used"),
+    [
+        ("Fix #6 fallout [skip ci]", "Fix issue #6 fallout (skip ci)"),
+        ("[CI SKIP] closes: dev/app#6, reopens !7", "(CI SKIP) closes: issue dev/app#6, reopens issue !7"),
+        ("Resolved https://example.org/dev/app/issues/6", "Resolved issue https://example.org/dev/app/issues/6"),
+        ("[docs] Fix the prefix #6 added", "[docs] Fix the prefix #6 added"),
+    ],
+)
+def test_a_title_neither_closes_another_issue_nor_turns_ci_off(given, used):
+    assert title_of(Record(number=1, title=given)) == f"issue-1: {used}"
