@@ -3,7 +3,8 @@ PYTHON ?= python3
 PORT ?= 8888
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 BIN := .venv/bin
-INSTALL := $(UV) pip install --quiet --python .venv --constraint requirements.lock
+# Compiled at once, so that the first command starts as quickly as the later ones.
+INSTALL := $(UV) pip install --quiet --compile-bytecode --python .venv --constraint requirements.lock
 
 .PHONY: run test test-all lint generate lock train install clean
 
@@ -42,6 +43,7 @@ install: .venv/.dev  ## Every extra and the developers' tools, with the dashboar
 .venv/.base: pyproject.toml requirements.lock $(shell find web -name node_modules -prune -o -type f -print) | $(UV)
 	$(UV) venv --quiet --allow-existing --python '>=3.11' .venv
 	$(INSTALL) --reinstall-package beacon-fieldkit --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/.dev: requirements.lock | .venv/.base
