@@ -51,12 +51,13 @@ def assemble(
 
 def _doubt_topic(draft: Draft, cluster: Cluster) -> None:
     telling = [mention for mention in cluster.core if mention.role in ("cue", "amount")] or cluster.core
-    chances = {topic: fmean(math.exp(m.topics[n]) for m in telling) for n, topic in enumerate(labels.TOPICS)}
-    if chances.pop(cluster.topic) < DOUBTFUL:
-        names = (
-            topic.replace("_", " ").replace(":", " about ")
-            for topic in (cluster.topic, max(chances, key=chances.__getitem__))
-        )
+
+    def chance(topic: str) -> float:
+        return fmean(math.exp(mention.topics[labels.TOPICS.index(topic)]) for mention in telling)
+
+    if chance(cluster.topic) < DOUBTFUL:
+        rival = max((topic for topic in labels.TOPICS if topic != cluster.topic), key=chance)
+        names = (topic.replace("_", " ").replace(":", " about ") for topic in (cluster.topic, rival))
         warn(draft, "read as {}, but it may be {}: check it".format(*names))
 
 

@@ -94,7 +94,7 @@ class Encoder:
 
     def is_strange(self, word: str) -> bool:
         """Whether a word is neither English nor common in reports, nor a slip for one that is."""
-        return self._kind(self._respelt(word)) == "unknown"
+        return word not in self.known_words and self._kind(self._respelt(word)) == "unknown"
 
     def _respelt(self, word: str) -> str:
         """An unknown word as the common word of reports that it is one slip away from."""

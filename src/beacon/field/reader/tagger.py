@@ -45,17 +45,18 @@ def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Score
     present = 1 / (1 + np.exp(-present.clip(-30, 30)))
 
     def mention(start: int, end: int, role: int) -> Mention:
-        void, own, shared = scopes[start:end].mean(0).tolist()
+        size = end - start
+        void, own, shared = (scopes[start:end].sum(0) / size).tolist()
         return Mention(
             ROLES[role],
             tokens,
             start,
             end,
-            confidence=float(roles[start:end, role].mean()),
+            confidence=sum(roles[start:end, role].tolist()) / size,
             asserted=1 - void,
             own=own / (own + shared),
-            topics=np.log(topics[start:end].mean(0)).tolist(),
-            supply_class=(*CLASSES, None)[classes[start:end].mean(0).argmax()],
+            topics=np.log(topics[start:end].sum(0) / size).tolist(),
+            supply_class=(*CLASSES, None)[classes[start:end].sum(0).argmax()],
         )
 
     mentions = [mention(*span) for span in _whole_names(tokens, _spans(tokens, roles, begins[:, 1]), 1 - scopes[:, 0])]

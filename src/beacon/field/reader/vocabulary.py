@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,6 +22,7 @@ SHORTEST_MISSPELLING = 6
 _PARTS = re.compile(r"[^\W\d_]+|\d+")
 
 
+@lru_cache(maxsize=8192)
 def spelling_key(name: str) -> str:
     """One spelling for "JP-8" and "jay pee eight", or "MREs" and "m r e"."""
     words = _PARTS.findall(name.casefold())
