@@ -1,6 +1,7 @@
 """The answering model's tools. All of them read, and they reach files only through a `View`."""
 
 import time
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import PurePosixPath
@@ -26,8 +27,9 @@ class _Tool(BaseModel):
 
     called: ClassVar[str]
 
+    @abstractmethod
     def run(self, evidence: Evidence) -> Iterable[str]:
-        raise NotImplementedError
+        """The lines of its result."""
 
 
 class _Read(_Tool):
