@@ -25,6 +25,15 @@ def test_the_generated_types_are_those_of_the_api(tmp_path):
     assert current, "the API has changed: run `python hatch_build.py types`"
 
 
+@pytest.mark.outside
+def test_the_pages_build_with_the_node_of_the_python_package(tmp_path, monkeypatch):
+    shutil.copytree(WEB, tmp_path / "web", ignore=shutil.ignore_patterns("node_modules"))
+    monkeypatch.setattr(hatch_build, "has_node", lambda: False)
+    hatch_build.build(tmp_path)
+    assert (tmp_path / hatch_build.OUTPUT / "index.html").exists()
+    assert (tmp_path / hatch_build.AIR_OUTPUT / "index.html").exists()
+
+
 def test_the_lock_file_names_no_download_address():
     packages = json.loads((WEB / "package-lock.json").read_text())["packages"]
     assert [name for name, package in packages.items() if "://" in package.get("resolved", "")] == []
