@@ -6,16 +6,22 @@ BIN := .venv/bin
 # Compiled at once, so that the first command starts as quickly as the later ones.
 INSTALL := $(UV) pip install --quiet --compile-bytecode --python .venv --constraint requirements.lock
 
-.PHONY: run test test-all lint generate lock train install clean
+.PHONY: run test test-all fuzz bench lint generate lock train install clean
 
 run: .venv/.base  ## Serve the scripted exercise on port 8888
 	$(BIN)/beacon demo --port $(PORT)
 
-test: install  ## The tests that need no outside program and no download
-	$(BIN)/pytest -m "not outside" $(ARGS)
+test: install  ## The quick tests, which need no outside program and no download
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal -m "not outside and not slow" $(ARGS)
 
 test-all: install  ## Every test; a skip is a failure
 	$(BIN)/pytest --no-skips $(ARGS)
+
+fuzz: install  ## The fuzzing and fault tests, long and at random
+	THOROUGH=1 $(BIN)/pytest -m fuzz --timeout 0 $(ARGS)
+
+bench: install  ## Every app's benchmarks, as one table
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: install  ## Style, types and import contracts
 	$(BIN)/ruff check .

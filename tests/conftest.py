@@ -4,9 +4,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from beacon.field import Node
-from tests.support import FakeClock
+from tests.support import THOROUGH, FakeClock
 
-settings.register_profile("beacon", deadline=None, suppress_health_check=list(HealthCheck))
+settings.register_profile("beacon", deadline=None, derandomize=not THOROUGH, suppress_health_check=list(HealthCheck))
 settings.load_profile("beacon")
 
 

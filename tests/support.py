@@ -14,6 +14,8 @@ from datetime import UTC, datetime, timedelta
 GRID = "38SMB12345678"
 REPORT = f"Bravo Co at {GRID}, 2 wounded gunshot urgent surgical"
 BEACON = [sys.executable, "-m", "beacon"]
+THOROUGH = bool(os.environ.get("THOROUGH"))
+"""Whether fuzzing and fault tests run long and at random, as under `make fuzz`, or briefly from a fixed seed."""
 
 
 class FakeClock:
@@ -25,6 +27,11 @@ class FakeClock:
 
     def advance(self, **delta):
         self.now += timedelta(**delta)
+
+
+def effort(quick, thorough):
+    """How many tries a fuzzing or fault test makes."""
+    return thorough if THOROUGH else quick
 
 
 def eventually(check, timeout=20):

@@ -1,0 +1,1 @@
+"""Everything that is timed or scored. `python -m benchmarks --help` says how to run it."""
