@@ -1,30 +1,21 @@
 import json
 import re
-import shlex
-from pathlib import Path
 
 import pytest
 
 from scripts import commands_page, settings_page
+from tests.manual import PAGES, blocks, commands
 from tests.support import beacon
-
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)
 
 
 def test_the_operators_guide_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     uuid = None
-    for line in "".join(blocks("operating.md", "sh")).splitlines():
-        arguments = shlex.split(line)[1:]
+    for arguments in commands("operating.md"):
         if "ID" in arguments and uuid is None:
             (uuid,) = (record["event_uuid"] for record in json.loads(beacon("pending", "--json").stdout))
         result = beacon(*(uuid if argument == "ID" else argument for argument in arguments))
-        assert result.returncode == 0, f"{line}: {result.stderr}"
+        assert result.returncode == 0, f"{arguments}: {result.stderr}"
     record = json.loads(beacon("show", uuid, "--json").stdout)
     assert (record["stage"], record["missing"]) == ("dispatched", ["security"])
     (example,) = blocks("operating.md", "python")
