@@ -1,11 +1,19 @@
-"""Reading text as people save it, and writing files that a crash cannot leave half done."""
+"""Reading users' files within limits and as people save them, and writing files that a crash cannot leave half done."""
 
 import codecs
+import io
 import os
-import tempfile
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
-from beacon.core.errors import StorageError, UnusableFile
+from beacon.core.errors import StorageError, TooLarge, UnusableFile
+
+MAX_BYTES = 256 << 20
+"""For a file whose reader sets no limit of its own."""
+MAX_MEMBERS = 2000
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKS = (
@@ -16,17 +24,32 @@ _MARKS = (
 )
 
 
-def read_bytes(path: Path) -> bytes:
-    """A user's file, or an error that says why not."""
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    """A user's file, or an error that says why not. A device or a pipe is read no further than the limit."""
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            require_size(os.fstat(file.fileno()).st_size, str(path), limit)
+            return _read(file, str(path), limit)
     except OSError as error:
         raise UnusableFile(f"cannot read {path}: {error.strerror}") from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """A user's text file; see `decode_text`."""
-    return decode_text(read_bytes(path), str(path))
+    return decode_text(read_bytes(path, limit), str(path))
+
+
+def read_input(path: Path, limit: int = MAX_BYTES) -> tuple[bytes, str]:
+    """The bytes and the name of a command's FILE, for which `-` is standard input."""
+    if str(path) == "-":
+        return _read(sys.stdin.buffer, "standard input", limit), "standard input"
+    return read_bytes(path, limit), path.name
+
+
+def require_size(size: int, name: str, limit: int) -> None:
+    """Refuse a file of more than `limit` bytes."""
+    if size > limit:
+        raise TooLarge(f"{name} is larger than the limit of {_in_words(limit)}")
 
 
 def decode_text(data: bytes, name: str) -> str:
@@ -41,17 +64,61 @@ def decode_text(data: bytes, name: str) -> str:
     raise UnusableFile(f"{name} is not a text file: save it as UTF-8")
 
 
+def unzip(data: bytes, name: str, limit: int) -> dict[str, bytes]:
+    """The members of a zip archive, which may unpack to `limit` bytes in all, whatever its headers claim."""
+    import zipfile
+    import zlib
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = archive.infolist()
+            if len(members) > MAX_MEMBERS:
+                raise TooLarge(f"{name} holds more than the limit of {MAX_MEMBERS:,} files")
+            if sum(member.file_size for member in members) > limit:
+                raise TooLarge(f"{name} unpacks to more than the limit of {_in_words(limit)}")
+            # `zipfile` bounds its work only for these two methods, and only in a read that is given a size.
+            if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+                raise UnusableFile(f"{name} is packed by an unusual method: save it again")
+            return {member.filename: archive.open(member).read(member.file_size) for member in members}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError):
+        raise UnusableFile(f"{name} is damaged, or needs a password: save it again") from None
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """A file to fill, which takes the place of `path` once it is whole and on disk."""
+    partial = path.parent / f".{os.urandom(8).hex()}.part"
+    try:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise StorageError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
 def write_private(path: Path, data: bytes) -> None:
     """Replace a file in one step, readable by its owner alone."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(file.name).replace(path)
     except OSError as error:
         raise StorageError(f"cannot write {path}: {error.strerror}") from None
+    with replacing(path, 0o600) as file:
+        file.write(data)
+
+
+def _read(file: BinaryIO, name: str, limit: int) -> bytes:
+    data = file.read(limit + 1)
+    require_size(len(data), name, limit)
+    return data
+
+
+def _in_words(size: int) -> str:
+    return f"{size:,} bytes" if size % (1 << 20) else f"{size >> 20} MiB"
 
 
 def _likely_encodings(data: bytes) -> tuple[str, ...]:
