@@ -10,15 +10,16 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 
-def session(model: Path, threads: int = 1) -> Any:
+def session(model: Path) -> Any:
     """The model on the CPU, with the runtime's telemetry off. Several threads may run it at once."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.inter_op_num_threads = min(threads, os.cpu_count() or 1), 1
-    # Further threads wait busily only during a run.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # A run stays on its caller's thread: on models this small, a second thread mostly waits, busily.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # The runtime would keep a plan of memory for every length of input that it has seen.
+    options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 

@@ -24,10 +24,10 @@ _UNBROKEN = np.isin(ROLES, ("freq", "period", "count", "uom", *LINES))
 
 
 class Tagger:
-    """The model in one file, on two threads."""
+    """The model in one file."""
 
     def __init__(self, path: Path, vocabulary: Vocabulary) -> None:
-        self._session = inference.session(path, threads=2)
+        self._session = inference.session(path)
         lists = self._session.get_modelmeta().custom_metadata_map
         self.encoder = Encoder(lists["pieces"].split("\n"), lists["words"].split("\n"), vocabulary)
 
