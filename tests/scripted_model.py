@@ -3,7 +3,8 @@
 import json
 import threading
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.loopback import Loopback
 
 
 @dataclass
@@ -49,27 +50,20 @@ def held(reply=None):
     return reply
 
 
-class ScriptedModel:
+class ScriptedModel(Loopback):
     """Gives the replies of its script in order, and then "Done.". `routes` are its other JSON routes."""
 
     def __init__(self, port=0):
         self.replies, self.routes = [], {}
         self.requests, self.posts, self.headers = [], [], []
         self._gates = []
-        self._server = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
-        self._server.model = self
-        self.root = f"http://127.0.0.1:{self._server.server_port}"
-        self.url = f"{self.root}/v1"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-
-    def __enter__(self):
-        return self
+        super().__init__(port)
+        self.root, self.url = self.url, f"{self.url}/v1"
 
     def __exit__(self, *exception):
         for gate in self._gates:
             gate.set()
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__(*exception)
 
     def script(self, *replies):
         self.replies += replies
@@ -79,7 +73,14 @@ class ScriptedModel:
         """What the model was told of its calls."""
         return [message["content"] for message in self.requests[-1]["messages"] if message["role"] == "tool"]
 
-    def answer(self, path, body):
+    def answer(self, request):
+        self.headers.append(request.headers)
+        reply = self.reply_to(request.route, request.data)
+        if reply.gate:
+            reply.gate.wait()
+        return reply.status, reply.body, reply.headers
+
+    def reply_to(self, path, body):
         if path.endswith(("/chat/completions", "/messages")):
             reply = self.replies.pop(0) if self.replies else says("Done.")
             self.requests.append(json.loads(body))
@@ -87,28 +88,3 @@ class ScriptedModel:
         if body:
             self.posts.append((path, body))
         return Reply(self.routes[path]) if path in self.routes else fails(404)
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        model = self.server.model
-        model.headers.append(self.headers)
-        reply = model.answer(self.path.partition("?")[0], self.rfile.read(int(self.headers["content-length"] or 0)))
-        if reply.gate:
-            reply.gate.wait()
-        body = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
-        try:
-            self.send_response(reply.status)
-            for name, value in {"content-type": "application/json", "content-length": len(body)}.items():
-                self.send_header(name, value)
-            for name, value in reply.headers.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(body)
-        except ConnectionError:
-            pass  # The client has given up, as it should on a hang.
-
-    do_GET = do_POST
-
-    def log_message(self, *arguments):
-        pass

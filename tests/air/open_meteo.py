@@ -1,13 +1,10 @@
 """Open-Meteo on loopback, after its documentation and recorded replies. The weather is made up."""
 
-import json
 import math
-import threading
 from datetime import datetime, timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
 
 from beacon.air.language.spelling import fold
+from tests.loopback import Loopback
 
 FIELDS = ("name", "latitude", "longitude", "feature_code", "country_code", "country", "admin1", "population")
 PLACES = [
@@ -50,34 +47,28 @@ VARIABLES = {
 FAILURES = {400: "Cannot initialize WeatherVariable", 429: "Minutely API request limit exceeded", 503: "Overloaded"}
 
 
-class OpenMeteo:
+class OpenMeteo(Loopback):
     """`now` and `hourly` override variables. `faults` maps a route to a status, raw bytes, or something to wait on."""
 
     def __init__(self):
         self.now, self.hourly, self.faults, self.requests = {}, {}, {}, []
         self.places = list(PLACES)
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.meteo = self
-        root = f"http://127.0.0.1:{self._server.server_port}/v1"
+        super().__init__()
+        root = f"{self.url}/v1"
         self.environment = {
             "BEACON_AIR_GEOCODING_URL": f"{root}/search",
             "BEACON_AIR_FORECAST_URL": f"{root}/forecast",
             "BEACON_AIR_QUALITY_URL": f"{root}/air-quality",
             "BEACON_AIR_OLLAMA_URL": root,  # Which answers 404, as no Ollama does.
         }
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *exception):
-        self._server.shutdown()
-        self._server.server_close()
 
     def asked(self, route):
         return [query for name, query in self.requests if name == route]
 
-    def answer(self, route, query):
+    def answer(self, request):
+        return *self._answer(request.route.rpartition("/")[2], request.query), {}
+
+    def _answer(self, route, query):
         if route != "search" and route not in VARIABLES:
             return 404, {"error": True, "reason": "Not Found"}
         self.requests.append((route, query))
@@ -127,21 +118,3 @@ class OpenMeteo:
 def _daily(peak, time):
     """Highest at 14:00, and three tenths lower at 02:00."""
     return None if peak is None else round(peak * (0.85 + 0.15 * math.cos((time.hour - 14) * math.pi / 12)))
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        url = urlsplit(self.path)
-        status, body = self.server.meteo.answer(url.path.rpartition("/")[2], dict(parse_qsl(url.query)))
-        body = body if isinstance(body, bytes) else json.dumps(body).encode()
-        try:
-            self.send_response(status)
-            self.send_header("content-type", "application/json")
-            self.send_header("content-length", len(body))
-            self.end_headers()
-            self.wfile.write(body)
-        except ConnectionError:
-            pass  # The client has given up on a slow reply.
-
-    def log_message(self, *arguments):
-        pass

@@ -56,9 +56,9 @@ class MarkJudge(Judge):
 class MarkModel(ScriptedModel):
     """A model server that does the same once its script is spent. A claim's last word is the name that it looks for."""
 
-    def answer(self, path, body):
+    def reply_to(self, path, body):
         if self.replies or not path.endswith("/chat/completions"):
-            return super().answer(path, body)
+            return super().reply_to(path, body)
         self.requests.append(request := json.loads(body))
         given, _ = json.JSONDecoder().raw_decode(
             next(it["content"] for it in request["messages"] if it["role"] == "user")

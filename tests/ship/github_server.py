@@ -9,7 +9,7 @@ import threading
 from collections import defaultdict
 from urllib.parse import unquote, urlencode
 
-from tests.ship.loopback import Loopback
+from tests.loopback import Loopback
 
 ASSOCIATIONS = {"dev": "OWNER", "colleague": "COLLABORATOR", "stranger": "NONE"}
 IDENTITY = {f"GIT_{who}_{what}": "dev" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}

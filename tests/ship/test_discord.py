@@ -8,7 +8,7 @@ from beacon.ship.config import Config
 from beacon.ship.discord import Discord
 from beacon.ship.events import Queue
 from beacon.ship.folder import Folder
-from tests.ship.loopback import Loopback
+from tests.loopback import Loopback
 from tests.support import eventually
 
 SETTINGS = {"discord_channel_id": 1, "discord_allowed_users": [42]}

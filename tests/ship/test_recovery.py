@@ -11,7 +11,7 @@ from contextlib import suppress
 import httpx2
 import pytest
 
-from tests.ship.loopback import Loopback
+from tests.loopback import Loopback
 from tests.ship.world import is_running
 from tests.support import eventually
 

@@ -1,17 +1,21 @@
-"""A small JSON server on loopback, for the stand-ins."""
+"""An HTTP server on loopback: the base of the stand-ins for other people's services."""
 
 import json
 import threading
 from contextlib import suppress
+from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 
 class Loopback:
-    """A subclass's `answer(request)` returns the status, the body and the headers."""
+    """Listens at `url` until its `with` ends.
 
-    def __init__(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Request)
+    A subclass's `answer(request)` returns the status, the body (bytes as they are, else as JSON) and the headers.
+    """
+
+    def __init__(self, port=0):
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), Request)
         self._server.owner = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
@@ -24,14 +28,21 @@ class Loopback:
         self._server.server_close()
 
 
-class _Request(BaseHTTPRequestHandler):
+class Request(BaseHTTPRequestHandler):
+    """It has `command`, `path`, `headers`, the path's `route` and `query`, and the `data` that was sent."""
+
+    @cached_property
+    def body(self):
+        """The data, read as JSON."""
+        return json.loads(self.data or "null")
+
     def do_GET(self):
         address = urlsplit(self.path)
         self.route, self.query = address.path, dict(parse_qsl(address.query))
-        self.body = json.loads(self.rfile.read(int(self.headers["content-length"] or 0)) or "null")
+        self.data = self.rfile.read(int(self.headers["content-length"] or 0))
         status, body, headers = self.server.owner.answer(self)
-        data = b"" if body is None else json.dumps(body).encode()
-        with suppress(ConnectionError):
+        data = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
+        with suppress(ConnectionError):  # The client has given up on a slow reply.
             self.send_response(status)
             for name, value in {"content-type": "application/json", "content-length": len(data), **headers}.items():
                 self.send_header(name, value)
