@@ -146,8 +146,8 @@ def test_a_damaged_model_says_how_to_mend_it(home):
 
 def test_without_the_extra_it_says_how_to_install_it(client, monkeypatch):
     monkeypatch.setattr("beacon.core.extras.find_spec", lambda package: None)
-    assert "[voice]" in client.get("/voice/status").json()["detail"]
-    assert "[voice]" in post(client, SPOKEN.read_bytes()).json()["detail"]
+    assert "needs the voice extra: run `" in client.get("/voice/status").json()["detail"]
+    assert "needs the voice extra: run `" in post(client, SPOKEN.read_bytes()).json()["detail"]
 
 
 def test_ask_stores_what_was_heard_and_nothing_for_silence(server, tmp_path, node, capsys):
