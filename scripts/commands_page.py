@@ -6,7 +6,7 @@ from typing import Any
 
 import typer
 
-from beacon.cli import app
+from beacon.cli import SECTIONS, app
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 HEAD = """\
@@ -15,25 +15,23 @@ HEAD = """\
 <!-- Made by `make generate`. -->
 
 `beacon COMMAND --help` explains each flag. A failure is one line on stderr and a non-zero exit.
-
-| Command | Does | Flags |
-|---|---|---|
 """
 
 
 def page() -> str:
-    return HEAD + "".join(_rows(typer.main.get_command(app), "beacon"))
+    root, text = typer.main.get_command(app), HEAD
+    for heading, names in SECTIONS.items():
+        rows = "".join(row for name in names for row in _rows(root.get_command(None, name), f"beacon {name}"))
+        text += f"\n## {heading}\n\n| Command | Does | Flags |\n|---|---|---|\n{rows}"
+    return text
 
 
 def _rows(command: Any, path: str) -> Iterator[str]:
-    for name in command.list_commands(None):
-        member = command.get_command(None, name)
-        if hasattr(member, "list_commands"):
-            if member.invoke_without_command:
-                yield _row(member, f"{path} {name}")
-            yield from _rows(member, f"{path} {name}")
-        else:
-            yield _row(member, f"{path} {name}")
+    members = command.list_commands(None) if hasattr(command, "list_commands") else []
+    if not members or command.invoke_without_command:
+        yield _row(command, path)
+    for name in members:
+        yield from _rows(command.get_command(None, name), f"{path} {name}")
 
 
 def _row(command: Any, path: str) -> str:

@@ -77,6 +77,31 @@ def test_a_backup_verifies_and_holds_the_same(cli, tmp_path):
     assert cli("state", "--db", tmp_path / "copy.db", "--json").json == cli("state", "--json").json
 
 
+@pytest.mark.parametrize(
+    "command",
+    "state; pending; show abc; confirm abc; inbox; insights; forecast; thresholds; retry; roster list; operator list;"
+    "operator revoke x; supply pack MRE case --remove; docs list; mesh status; links status; verify".split(";"),
+)
+def test_a_mistyped_database_is_refused_and_not_made(cli, command, tmp_path):
+    assert "there is no database at" in cli(*command.split(), "--db", tmp_path / "feild.db").failure
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("command", ["ask hello", "init", "roster add Bravo", "operator add Lind"])
+def test_a_command_that_adds_something_starts_a_database(cli, command, tmp_path):
+    assert cli(*command.split(), "--db", tmp_path / "new.db").failure is None
+    assert cli("state", "--db", tmp_path / "new.db").failure is None
+
+
+def test_the_usual_database_can_be_read_before_anything_is_in_it(cli):
+    assert cli("pending", "--json").json == []
+
+
+def test_a_mistyped_command_gets_a_suggestion(cli):
+    assert "Did you mean 'pending'?" in cli("pendng").err
+    assert "No such command 'xyzzy'.\n" in cli("xyzzy").err
+
+
 def test_a_message_cannot_steer_the_terminal(cli):
     uuid = cli("ask", "radio check \x1b[2J [bold]over", "--json").json["report_uuid"]
     listing = cli("inbox").out
@@ -94,7 +119,7 @@ def test_a_message_cannot_steer_the_terminal(cli):
         (["read"], "give a message"),
         (["read", "--jsonl", "nowhere.jsonl"], "No such file"),
         (["confirm", "abc"], "no record has the id"),
-        (["edit", "abc", "litter"], "FIELD=VALUE"),
+        (["edit", "abc", "litter"], "NAME=VALUE"),
         (["state", "--db", "."], "cannot be opened"),
     ],
     ids=lambda value: str(value)[:30],

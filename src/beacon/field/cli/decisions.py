@@ -7,9 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from beacon.core.console import JsonFlag, say_json
-from beacon.core.errors import InvalidInput
 from beacon.field.cli.cards import say_card
-from beacon.field.cli.options import DbOption, IdArgument, VersionOption, open_node, operator
+from beacon.field.cli.options import DbOption, IdArgument, VersionOption, assignment, open_node, operator
 from beacon.field.log.payloads import Stage
 from beacon.field.log.records import Record
 from beacon.field.node import Node
@@ -98,9 +97,7 @@ def _act(db: Path | None, as_json: bool, action: Callable[[Node, str], Record]) 
 
 
 def _change(argument: str) -> tuple[str, Any]:
-    name, equals, value = (part.strip() for part in argument.partition("="))
-    if not equals:
-        raise InvalidInput(f"{argument!r} is not FIELD=VALUE")
+    name, value = assignment(argument)
     if value and name in _LISTS:
         return name, [item.strip() for item in value.split(",")]
-    return name, value or None
+    return name, value

@@ -40,7 +40,7 @@ def import_file(
     if [file is not None, retract is not None, listing].count(True) != 1 or (replace and file is None):
         raise InvalidInput("give one of FILE (with --replace ID if it corrects an import), --retract ID and --list")
     data = _read(file) if file else b""
-    with open_node(db, auto_confirm) as node:
+    with open_node(db, auto_confirm, create=True) as node:
         if retract is not None:
             retraction = node.importer.retract(retract, operator(node), dry_run)
             return say_json(retraction) if as_json else _say_retraction(retraction, dry_run)

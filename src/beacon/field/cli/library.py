@@ -29,7 +29,7 @@ def add(
 ) -> None:
     """Add documents, each in place of any of its name. A file that cannot be used costs no other."""
     added, faults = [], []
-    with open_node(db) as node:
+    with open_node(db, create=True) as node:
         for file in files:
             try:
                 with _bar(f"Reading {file.name}") as advance:

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from beacon.core.console import JsonFlag, note, progress, say, say_json, say_table
-from beacon.core.errors import Conflict, NotFound
+from beacon.core.errors import Conflict
 from beacon.core.text import counted
-from beacon.field.cli.options import DbOption, HostOption, PortOption, open_node, operator
+from beacon.field.cli.options import DbOption, HostOption, PortOption, open_node, operator, require_database
 from beacon.field.links.mesh.seal import new_key
 from beacon.field.links.mesh.views import MeshStatus, PeerStatus
 from beacon.field.node import Node
@@ -88,8 +88,7 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write the log to a file that only the pool can open, to carry to a node that has no link."""
-    if not (database := Settings.load(db_path=db).database).exists():
-        raise NotFound(f"there is no database at {database}")
+    require_database(db)
     with open_node(db) as node, progress("Sealing events", node.log.head()) as advance:
         result = node.mesh.export(file, advance)
     if as_json:
@@ -142,7 +141,7 @@ def _joining(db: Path | None, exercise: bool, mesh: bool | None = None) -> Node:
     if exercise:
         with Node(db) as node:
             node.log.make_exercise()
-    return open_node(db, mesh=mesh)
+    return open_node(db, create=True, mesh=mesh)
 
 
 def _show(node: Node, result: MeshStatus, as_json: bool) -> None:

@@ -24,7 +24,7 @@ def add(
     as_json: JsonFlag = False,
 ) -> None:
     """Print a new operator's token, this once. From the first on, the server needs a token."""
-    with open_node(db) as node:
+    with open_node(db, create=True) as node:
         token = node.operators.add(name, role)
     note(f"That is the token of {name} ({role}). It is not stored, and cannot be shown again.")
     return say_json({"name": name, "role": role, "token": token}) if as_json else say(token)

@@ -28,7 +28,7 @@ def ask(
     if (text is None) == (audio is None):
         raise InvalidInput("give a message, or --audio FILE, and not both")
     message, source = (message_in(audio), "voice") if audio else (message_from(text or ""), "text")
-    with open_node(db, auto_confirm) as node:
+    with open_node(db, auto_confirm, create=True) as node:
         reply = node.ask(message, id=id, sender=sender, at=at, by=operator(node), source=source)
     if as_json:
         return say_json(reply)

@@ -44,7 +44,7 @@ def import_roads(
 ) -> None:
     """Replace this node's road network."""
     data = read_bytes(file)
-    with open_node(db) as node, progress(f"Reading {file.name}"):
+    with open_node(db, create=True) as node, progress(f"Reading {file.name}"):
         status = node.analysis.roads.import_geojson(data, file.name)
     return say_json(status) if as_json else _say_status(status)
 

@@ -40,7 +40,7 @@ def init(
         current = Settings.load()
         given = {key: typer.prompt(text, getattr(current, key) or "") for key, text in _PROMPTS.items()}
     values = {key: value for key, value in given.items() if value}
-    with open_node(db, auto_confirm=False, **values) as node:
+    with open_node(db, auto_confirm=False, create=True, **values) as node:
         with node.log.write():
             for entry in unit or []:
                 unit_name, _, aliases = entry.partition("=")
@@ -87,7 +87,7 @@ def add_unit(
     as_json: JsonFlag = False,
 ) -> None:
     """Add a unit, or more names for one."""
-    with open_node(db) as node:
+    with open_node(db, create=True) as node:
         known = node.roster.current().find(name)
         name, earlier = (known.name, known.aliases) if known else (name, [])
         unit = node.roster.put(name, [*earlier, *(aliases or [])], operator(node))

@@ -14,7 +14,7 @@ from beacon.field.analysis.supply.forecast import Forecast, amount_in_words
 from beacon.field.analysis.supply.series import class_named
 from beacon.field.analysis.supply.sizes import Capacity, PackSize
 from beacon.field.analysis.thresholds import Thresholds
-from beacon.field.cli.options import DbOption, open_node, operator
+from beacon.field.cli.options import DbOption, assignment, open_node, operator
 from beacon.field.forms.base import words
 from beacon.field.times import shown
 
@@ -98,7 +98,7 @@ def set_pack(
     as_json: JsonFlag = False,
 ) -> None:
     """Say what one case, box or pallet holds: beacon supply pack MRE case 12 each"""
-    with open_node(db) as node:
+    with open_node(db, create=not remove) as node:
         sizes, pack = node.analysis.supply.sizes, node.vocabulary.uom(pack) or pack
         if remove:
             size = sizes.remove_pack(item, pack, operator(node))
@@ -119,7 +119,7 @@ def set_capacity(
     as_json: JsonFlag = False,
 ) -> None:
     """Say how much a unit holds at 100%: beacon supply capacity "Bravo Co" diesel 2000 gal"""
-    with open_node(db) as node:
+    with open_node(db, create=not remove) as node:
         sizes, by = node.analysis.supply.sizes, operator(node)
         if remove:
             size = sizes.remove_capacity(unit, item, by)
@@ -137,13 +137,8 @@ def thresholds(
     as_json: JsonFlag = False,
 ) -> None:
     """Show or set where colours change and warnings start. Every node shares them."""
-    values = {}
-    for change in changes or []:
-        name, equals, value = (part.strip() for part in change.partition("="))
-        if not equals:
-            raise InvalidInput(f"{change!r} is not NAME=VALUE")
-        values[name.replace("-", "_")] = value or None
-    with open_node(db) as node:
+    values = dict(map(assignment, changes or []))
+    with open_node(db, create=bool(values)) as node:
         shared = node.analysis.thresholds
         current = shared.change(values, operator(node)) if values else shared.current()
     if as_json:

@@ -6,12 +6,10 @@ from typing import Annotated
 import typer
 
 from beacon.core.console import JsonFlag, progress, say, say_json
-from beacon.core.errors import NotFound, StorageError
+from beacon.core.errors import StorageError
 from beacon.core.text import counted
-from beacon.field.cli.options import DbOption, open_node
+from beacon.field.cli.options import DbOption, open_node, require_database
 from beacon.field.log.verify import verify as verify_log
-from beacon.field.node import Node
-from beacon.field.settings import Settings
 
 
 def backup(
@@ -20,7 +18,8 @@ def backup(
     as_json: JsonFlag = False,
 ) -> None:
     """Copy the database, even while a server uses it. The copy holds no signing key."""
-    with _existing(db) as node:
+    require_database(db)
+    with open_node(db) as node:
         node.log.database.backup(file)
     size = file.stat().st_size
     return say_json({"file": file, "bytes": size}) if as_json else say(f"Wrote {file} ({size:,} bytes).")
@@ -28,7 +27,8 @@ def backup(
 
 def verify(db: DbOption = None, as_json: JsonFlag = False) -> None:
     """Check the file and every event's hash and signature, then rebuild all records from the events."""
-    with _existing(db) as node, progress("Checking events", node.log.head()) as advance:
+    require_database(db)
+    with open_node(db) as node, progress("Checking events", node.log.head()) as advance:
         verdict = verify_log(node.log, advance)
     if as_json:
         say_json(verdict)
@@ -39,11 +39,3 @@ def verify(db: DbOption = None, as_json: JsonFlag = False) -> None:
         say("\n".join(verdict.problems[:20]))
     if not verdict.ok:
         raise StorageError(f"the log is corrupt ({counted(len(verdict.problems), 'problem')}): restore a backup")
-
-
-def _existing(db: Path | None) -> Node:
-    """Opening a mistyped path would create an empty database, and then vouch for it."""
-    path = Settings.load(db_path=db).database
-    if not path.exists():
-        raise NotFound(f"there is no database at {path}")
-    return open_node(db)
