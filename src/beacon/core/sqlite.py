@@ -1,16 +1,20 @@
 """A durable SQLite database that several threads and processes share."""
 
+import errno
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import filelock
 
 from beacon.core.errors import Conflict, StorageError
+from beacon.core.fair_lock import FairLock
 
 LOCK_TIMEOUT_S = 10.0
+LEADER_GONE_S = 1.0
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program: close that program and try again",
@@ -29,6 +33,17 @@ class _ThreadState(threading.local):
     """A list only while this thread writes."""
 
 
+@dataclass
+class _Group:
+    """The writes of several threads in one open transaction."""
+
+    held: ExitStack
+    """Closing it rolls back whatever was not committed, and lets other processes in."""
+    on_commit: list[Callable[[], None]] = field(default_factory=list)
+    ended: threading.Event = field(default_factory=threading.Event)
+    failure: BaseException | None = None
+
+
 class Database:
     """One file in WAL mode. `migrations` are SQL scripts, and their count is the format version."""
 
@@ -38,10 +53,11 @@ class Database:
         self._migrations = migrations
         self._thread = _ThreadState()
         self._idle: list[sqlite3.Connection] = []
-        self._thread_lock = threading.Lock()
+        self._threads = FairLock()
+        self._group: _Group | None = None
         # Older SQLite can corrupt a file when one process writes while another checkpoints.
         self._process_lock = filelock.FileLock(f"{path}.lock", thread_local=False)
-        with self._locked():
+        with self._alone():
             self._writer = self._connect()
             try:
                 self._migrate()
@@ -67,30 +83,30 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[sqlite3.Connection]:
-        """One transaction, on disk when the block ends. Inside another `write`, it joins that one."""
+        """All or nothing, and on disk when the block ends. Inside another `write`, it joins that one.
+
+        Threads that wait behind this one write in the same transaction, so that they share one sync to disk.
+        """
         if self._thread.on_commit is not None:
             yield self._writer
             return
-        outer_view = self._thread.connection
-        with self._locked():
-            callbacks = self._thread.on_commit = []
-            self._thread.connection = self._writer
-            try:
-                self._writer.execute("BEGIN IMMEDIATE")
-                self._stored_version()  # A newer release may have migrated the file since it was opened.
+        with self._threads.turn(), self._explained():
+            leads = self._group is None
+            group = self._group = self._group or self._begin()
+            with self._writing() as callbacks, self._undoable(group, leads):
                 yield self._writer
-                self._writer.commit()
-            finally:
-                self._thread.connection, self._thread.on_commit = outer_view, None
-                self._writer.rollback()
-            for callback in callbacks:
-                callback()
+            group.on_commit += callbacks
+        # The leader commits, once those who were waiting have written. The others do only if it was interrupted.
+        if leads or not group.ended.wait(LEADER_GONE_S):
+            with self._threads.turn():
+                self._commit(group)
+        if group.failure:
+            raise group.failure
 
     def on_commit(self, callback: Callable[[], None]) -> None:
-        """Call back once if this thread's transaction commits, while the lock is still held."""
+        """Call back once, on any thread, if this thread's writes are committed, while the lock is still held."""
         assert self._thread.on_commit is not None, "on_commit belongs inside write()"
-        if callback not in self._thread.on_commit:
-            self._thread.on_commit.append(callback)
+        self._thread.on_commit.append(callback)
 
     def backup(self, target: Path) -> None:
         """Copy the database to a new file while others go on writing."""
@@ -108,7 +124,7 @@ class Database:
 
     def close(self) -> None:
         """Close every connection. The last one to close checkpoints, so this takes the lock."""
-        with self._locked():
+        with self._alone():
             while self._idle:
                 self._idle.pop().close()
             self._writer.close()
@@ -134,6 +150,7 @@ class Database:
         self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
         # Indexes on random ids are written all over; the default 2 MB would spill them in every large batch.
         self._writer.execute("PRAGMA cache_size = -32768")
+        self._writer.executescript("PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 33554432")
         for version, script in enumerate(self._migrations[stored:], start=stored + 1):
             self._writer.executescript(
                 f"BEGIN IMMEDIATE; {script}\n;"
@@ -149,29 +166,105 @@ class Database:
             )
         return version
 
+    def _begin(self) -> _Group:
+        with ExitStack() as held:
+            held.enter_context(self._other_processes_out())
+            held.callback(self._writer.rollback)
+            self._writer.execute("BEGIN IMMEDIATE")
+            self._stored_version()  # A newer release may have migrated the file since it was opened.
+            return _Group(held.pop_all())
+
     @contextmanager
-    def _locked(self) -> Iterator[None]:
-        with self._thread_lock, self._explained():
-            try:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self._process_lock.acquire(timeout=LOCK_TIMEOUT_S, poll_interval=0.002)
-            except filelock.Timeout:
-                raise StorageError(f"the database {self.path} {_CAUSES[sqlite3.SQLITE_BUSY]}") from None
-            except OSError as error:
-                raise StorageError(
-                    f"the database {self.path} is in a folder that is read-only or unusable: {error.strerror}"
-                ) from None
-            try:
+    def _writing(self) -> Iterator[list[Callable[[], None]]]:
+        """Have this thread read through the writer, even if it is inside an older view."""
+        outer_view = self._thread.connection
+        self._thread.connection, self._thread.on_commit = self._writer, []
+        try:
+            yield self._thread.on_commit
+        finally:
+            self._thread.connection, self._thread.on_commit = outer_view, None
+
+    @contextmanager
+    def _undoable(self, group: _Group, first: bool) -> Iterator[None]:
+        """Undo one thread's writes if it fails, and leave those of the others."""
+        try:
+            if not first:
+                self._writer.execute("SAVEPOINT member")
+            yield
+            if not self._writer.in_transaction:
+                raise self._error(sqlite3.SQLITE_IOERR)
+            if not first:
+                self._writer.execute("RELEASE member")
+        except BaseException:
+            if first or not self._undone():
+                self._end(group, self._error(sqlite3.SQLITE_IOERR))
+            raise
+
+    def _undone(self) -> bool:
+        """Not if SQLite has rolled the whole transaction back, as it may on a full disk."""
+        try:
+            self._writer.execute("ROLLBACK TO member")
+            self._writer.execute("RELEASE member")
+        except sqlite3.Error:
+            return False
+        return True
+
+    def _commit(self, group: _Group) -> None:
+        if group.ended.is_set():
+            return
+        failure = None
+        try:
+            with self._explained():
+                self._writer.commit()
+            with self._writing():
+                for callback in dict.fromkeys(group.on_commit):
+                    callback()
+        except BaseException as error:  # noqa: BLE001 - each member of the group raises it
+            failure = error
+        self._end(group, failure)
+
+    def _end(self, group: _Group, failure: BaseException | None) -> None:
+        self._group, group.failure = None, failure
+        try:
+            group.held.close()
+        finally:
+            group.ended.set()
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        with self._threads.turn(), self._explained():
+            if self._group:
+                self._commit(self._group)
+            with self._other_processes_out():
                 yield
-            finally:
-                self._process_lock.release()
+
+    @contextmanager
+    def _other_processes_out(self) -> Iterator[None]:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._process_lock.acquire(timeout=LOCK_TIMEOUT_S, poll_interval=0.002)
+        except filelock.Timeout:
+            raise self._error(sqlite3.SQLITE_BUSY) from None
+        except OSError as error:
+            if error.errno == errno.ENOSPC:
+                raise self._error(sqlite3.SQLITE_FULL) from None
+            raise StorageError(
+                f"the database {self.path} is in a folder that is read-only or unusable: {error.strerror}"
+            ) from None
+        try:
+            yield
+        finally:
+            self._process_lock.release()
+
+    def _error(self, code: int, path: Path | None = None) -> StorageError:
+        return StorageError(f"the database {path or self.path} {_CAUSES[code]}")
 
     @contextmanager
     def _explained(self, path: Path | None = None) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
-            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-            if cause is None:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code not in _CAUSES:
                 raise
-            raise StorageError(f"the database {path or self.path} {cause}") from error
+            raise self._error(code, path) from error

@@ -51,7 +51,6 @@ class Log:
         self.database = Database(path, APPLICATION_ID, migrations())
         self.pulse = Pulse(self.head)
         self._key_file = KeyFile(keys, path)
-        self._identity: Identity | None = None
         if self.meta("mode") is None:
             with self.database.write() as db:
                 db.execute("INSERT OR IGNORE INTO meta VALUES ('mode', ?)", (mode,))
@@ -101,9 +100,8 @@ class Log:
                 history = projections.history_of(db, subject)
                 seen, parents = history.version, history.heads()
             identity = self._current_identity(db)
-            self._identity = replace(identity, last_number=identity.last_number + 1)
             content = {
-                "n": self._identity.last_number,
+                "n": identity.last_number + 1,
                 "type": payload.type,
                 "subject": subject,
                 "at": self.clock().isoformat(),
@@ -191,8 +189,8 @@ class Log:
         return replace(identity, last_number=stored)
 
     def _mark_key(self) -> None:
-        if self._identity and self._identity.origin == self._key_file.load().origin:
-            self._key_file.mark(self._identity)
+        with self.database.read() as db:
+            self._key_file.mark(self._current_identity(db))
 
     def _store(self, db: Connection, events: Iterable[Event], local: bool) -> list[Event]:
         now, new, subjects = micros(self.clock()), [], {}
