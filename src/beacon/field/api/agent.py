@@ -5,15 +5,14 @@ from contextlib import aclosing
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Request
-from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from beacon.core.server import wakeups
 from beacon.field.agent.agent import AgentStatus
 from beacon.field.agent.jobs import Job
 from beacon.field.agent.queue import Switch
 from beacon.field.agent.trace import KEPT, Step
 from beacon.field.api.context import Limit, MayDecide, Operator, ThisNode
+from beacon.field.api.feed import Source
 from beacon.field.api.reports import Message
 from beacon.field.intake.desk import Reply
 from beacon.field.node import Node
@@ -71,14 +70,21 @@ def get_reasoning(node: ThisNode, limit: Limit = KEPT, after: str = "") -> list[
 
 @router.get("/agent/reasoning/stream", response_class=EventSourceResponse, responses={200: {"model": Step}})
 async def stream_reasoning(
-    request: Request, node: ThisNode, last_event_id: Annotated[str, Header()] = ""
+    request: Request, last_event_id: Annotated[str, Header()] = ""
 ) -> AsyncIterable[ServerSentEvent]:
     """A `step` event for each of the last steps, then for each new one. Resumes from `Last-Event-ID`."""
-    async with aclosing(wakeups(request, node.log.pulse.listen)) as commits:
-        async for _ in commits:
-            for step in await run_in_threadpool(node.agent.trace.steps, KEPT, last_event_id):
-                last_event_id = step.id
-                yield ServerSentEvent(raw_data=step.model_dump_json(), event="step", id=step.id)
+    async with aclosing(_FRAMES.follow(request, last_event_id)) as frames:
+        async for frame in frames:
+            yield frame
+
+
+def _frames(node: Node, after: str) -> tuple[str, list[ServerSentEvent]]:
+    steps = node.agent.trace.steps(KEPT, after)
+    frames = [ServerSentEvent(raw_data=step.model_dump_json(), event="step", id=step.id) for step in steps]
+    return steps[-1].id if steps else after, frames
+
+
+_FRAMES = Source(_frames)
 
 
 def _switched(node: Node, position: Switch) -> AgentStatus:

@@ -1,73 +1,57 @@
 """Keeping a stream's pending cards true, although their cautions change without any event about them."""
 
-import asyncio
-from collections.abc import Callable
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from beacon.field.log import picture
 from beacon.field.log.picture import Changes, State
 from beacon.field.log.records import Record
 from beacon.field.node import Node
 
-RECHECK_S = 1.0
+Warnings = frozenset[tuple[str, tuple[str, ...]]]
+"""The warnings of each card, by its id."""
 
 
-class CardFeed:
-    """What one client of `/state/stream` lacks."""
+@dataclass(frozen=True)
+class Held:
+    """What a client of `/state/stream` holds."""
 
-    def __init__(self, node: Node, limit: int) -> None:
-        self._node = node
-        self._limit = limit
-        self._due = False
-        self._sent: dict[str, list[str]] = {}
-        """The warnings of each card, as the client has them."""
+    limit: int
+    seq: int | None
+    warnings: Warnings = frozenset()
+    checked: int = 0
+    """The second in which its cards were last looked at."""
 
-    def listen(self, wake: Callable[[], None]) -> Callable[[], None]:
-        """Call `wake` after each commit, and whenever the cards are due to be looked at again."""
-        loop = asyncio.get_running_loop()
-        timer: asyncio.TimerHandle
 
-        def tick() -> None:
-            nonlocal timer
-            self._due, timer = True, loop.call_later(RECHECK_S, tick)
-            wake()
+def lacking(node: Node, held: Held) -> tuple[Held, State | Changes | None]:
+    """What a client lacks, if anything, and what it holds with that."""
+    second = int(time.monotonic())
+    with node.log.database.read():
+        changes = None if held.seq is None else picture.changes(node.log, held.seq)
+        if changes is None:
+            state = node.state(held.limit)
+            return Held(held.limit, state.seq, _warnings(state.pending), second), state
+        records = node.analysis.cautions.added(changes.records)
+        changed = {record.event_uuid for record in records}
+        warnings = frozenset(card for card in held.warnings if card[0] not in changed) | _warnings(records)
+        if second != held.checked:
+            warnings, outdated = _rechecked(node, held.limit, warnings)
+            records += outdated
+    news = changes.model_copy(update={"records": records}) if records or changes.seq != held.seq else None
+    return replace(held, seq=changes.seq, warnings=warnings, checked=second), news
 
-        timer = loop.call_later(RECHECK_S, tick)
-        stop_listening = self._node.log.pulse.listen(wake)
 
-        def stop() -> None:
-            timer.cancel()
-            stop_listening()
+def _rechecked(node: Node, limit: int, warnings: Warnings) -> tuple[Warnings, list[Record]]:
+    """The cards that the client has with other warnings. One that resumed may have any that cautions apply to."""
+    stored, sent = picture.pending(node.log, limit), dict(warnings)
+    cards = node.analysis.cautions.added(stored)
+    return _warnings(cards), [
+        card
+        for plain, card in zip(stored, cards, strict=True)
+        if tuple(card.warnings) != sent.get(card.event_uuid, tuple(plain.warnings) if card.kind == "medevac" else None)
+    ]
 
-        return stop
 
-    def news(self, seq: int | None) -> State | Changes | None:
-        """What a client that holds `seq` lacks, if anything."""
-        node = self._node
-        with node.log.database.read():
-            changes = None if seq is None else picture.changes(node.log, seq)
-            if changes is None:
-                state = node.state(self._limit)
-                self._sent = {record.event_uuid: record.warnings for record in state.pending}
-                return state
-            records = self._noted(node.analysis.cautions.added(changes.records))
-            if self._due:
-                self._due = False
-                records += self._noted(self._rechecked())
-        return changes.model_copy(update={"records": records}) if records or changes.seq != seq else None
-
-    def _rechecked(self) -> list[Record]:
-        """The cards that the client has with other warnings. One that resumed may have any that cautions apply to."""
-        stored = picture.pending(self._node.log, self._limit)
-        return [
-            card
-            for plain, card in zip(stored, self._node.analysis.cautions.added(stored), strict=True)
-            if card.warnings != self._sent.get(card.event_uuid, plain.warnings if card.kind == "medevac" else None)
-        ]
-
-    def _noted(self, records: list[Record]) -> list[Record]:
-        for record in records:
-            if record.urgency is None:
-                self._sent.pop(record.event_uuid, None)
-            else:
-                self._sent[record.event_uuid] = record.warnings
-        return records
+def _warnings(records: Iterable[Record]) -> Warnings:
+    return frozenset((record.event_uuid, tuple(record.warnings)) for record in records if record.urgency is not None)

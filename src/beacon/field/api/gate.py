@@ -1,6 +1,7 @@
 """Who may call what. The gate stands before routing, so a route that nobody thought about is closed."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from re import Pattern
 from typing import Any
@@ -72,9 +73,22 @@ def gated_app(node: Node, hosts: Collection[str], **options: Any) -> FastAPI:
     """An application for a node, with the gate before all that is added to it."""
     app = new_app(hosts=hosts, middleware=[Middleware(_Gate, node.operators)], **options)
     app.state.node = node
+    app.state.feeds = {}
     plain_schema = app.openapi
     app.openapi = lambda: _with_roles(plain_schema())  # type: ignore[method-assign]
     return app
+
+
+@dataclass(frozen=True)
+class _Admission:
+    """Called, it says whether a token still stands for its caller. Equal ones need only one look-up."""
+
+    operators: Operators
+    token: str | None = field(repr=False)
+    caller: Caller | None
+
+    def __call__(self) -> bool:
+        return self.operators.identify(self.token) == self.caller
 
 
 class _Gate:
@@ -97,7 +111,7 @@ class _Gate:
                 return problem(error.status, str(error))
             caller = None
         connection.state.caller = caller
-        connection.state.still_admitted = lambda: self._operators.identify(token) == caller
+        connection.state.still_admitted = _Admission(self._operators, token, caller)
         if needed is None:
             return None
         if caller is None:

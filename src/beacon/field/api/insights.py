@@ -4,13 +4,13 @@ from collections.abc import AsyncIterable
 from contextlib import aclosing
 
 from fastapi import APIRouter, Request
-from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic_core import to_json
 
-from beacon.core.server import wakeups
 from beacon.field.api.context import Operator, ThisNode
+from beacon.field.api.feed import Source
 from beacon.field.insights.board import Insight
+from beacon.field.node import Node
 
 router = APIRouter(tags=["insights"])
 
@@ -22,15 +22,11 @@ def get_insights(node: ThisNode, dismissed: bool = False) -> list[Insight]:
 
 
 @router.get("/insights/stream", response_class=EventSourceResponse, responses={200: {"model": list[Insight]}})
-async def stream_insights(request: Request, node: ThisNode) -> AsyncIterable[ServerSentEvent]:
+async def stream_insights(request: Request) -> AsyncIterable[ServerSentEvent]:
     """An `insights` event with the whole list: at once, and again whenever it changes."""
-    sent = None
-    async with aclosing(wakeups(request, node.insights.watch.listen)) as changes:
-        async for _ in changes:
-            insights = await run_in_threadpool(node.insights.current)
-            if insights != sent:
-                sent = insights
-                yield ServerSentEvent(raw_data=to_json(insights).decode(), event="insights")
+    async with aclosing(_FRAMES.follow(request, None)) as frames:
+        async for frame in frames:
+            yield frame
 
 
 @router.post("/insights/{uuid}/acknowledge")
@@ -43,3 +39,11 @@ def acknowledge_insight(uuid: str, node: ThisNode, by: Operator) -> Insight:
 def dismiss_insight(uuid: str, node: ThisNode, by: Operator) -> Insight:
     """Take an insight off the list, on every node. It comes back if it grows worse or has a new cause."""
     return node.insights.dismiss(uuid, by)
+
+
+def _frames(node: Node, sent: str | None) -> tuple[str | None, list[ServerSentEvent]]:
+    current = to_json(node.insights.current()).decode()
+    return current, [] if current == sent else [ServerSentEvent(raw_data=current, event="insights")]
+
+
+_FRAMES = Source(_frames, listen=lambda node: node.insights.watch.listen)

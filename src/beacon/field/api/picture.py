@@ -6,13 +6,13 @@ from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Request
-from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from beacon.core.server import wakeups
-from beacon.field.api.cards import CardFeed
+from beacon.field.api.cards import Held, lacking
 from beacon.field.api.context import Limit, ThisNode
+from beacon.field.api.feed import Source
 from beacon.field.log.picture import Changes, State
+from beacon.field.node import Node
 
 router = APIRouter(tags=["picture"])
 
@@ -25,17 +25,24 @@ def get_state(node: ThisNode, limit: Limit = 200, at: datetime | None = None) ->
 
 @router.get("/state/stream", response_class=EventSourceResponse, responses={200: {"model": State | Changes}})
 async def stream_state(
-    request: Request, node: ThisNode, limit: Limit = 200, last_event_id: Annotated[str, Header()] = ""
+    request: Request, limit: Limit = 200, last_event_id: Annotated[str, Header()] = ""
 ) -> AsyncIterable[ServerSentEvent]:
     """A `snapshot` event (State), then a `change` event (Changes) as each commits. Resumes from `Last-Event-ID`.
 
     A pending card comes again whenever its warnings change, under the same `seq` if only the clock has moved.
     """
     seq = int(last_event_id) if last_event_id.isdecimal() and len(last_event_id) < 19 else None
-    feed = CardFeed(node, limit)
-    async with aclosing(wakeups(request, feed.listen)) as commits:
-        async for _ in commits:
-            if news := await run_in_threadpool(feed.news, seq):
-                seq = news.seq
-                name = "snapshot" if isinstance(news, State) else "change"
-                yield ServerSentEvent(raw_data=news.model_dump_json(), event=name, id=str(seq))
+    async with aclosing(_FRAMES.follow(request, Held(limit, seq))) as frames:
+        async for frame in frames:
+            yield frame
+
+
+def _frames(node: Node, held: Held) -> tuple[Held, list[ServerSentEvent]]:
+    held, news = lacking(node, held)
+    if news is None:
+        return held, []
+    name = "snapshot" if isinstance(news, State) else "change"
+    return held, [ServerSentEvent(raw_data=news.model_dump_json(), event=name, id=str(news.seq))]
+
+
+_FRAMES = Source(_frames, timed=True)

@@ -9,10 +9,10 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, ValidationError
 
 from beacon.core.errors import BeaconError, Forbidden, describe
-from beacon.core.server import wakeups
 from beacon.field.access.operators import Caller
 from beacon.field.api import mesh
 from beacon.field.api.context import Body, Operator, ThisCaller, ThisNode
+from beacon.field.api.feed import Source
 from beacon.field.api.gate import gated_app, lacking
 from beacon.field.api.health import VERSION
 from beacon.field.links.mesh.views import ChatMessage
@@ -54,21 +54,27 @@ async def chat(socket: WebSocket, node: ThisNode, caller: ThisCaller, after: mes
     """Each new line as JSON, from `after` if that is given. Send `{text, to?}` to say something."""
     seq = await run_in_threadpool(node.log.head) if after is None else after
     await socket.accept()
-    telling = asyncio.create_task(_tell(socket, node, seq))
+    telling = asyncio.create_task(_tell(socket, seq))
     try:
         await _listen(socket, node, caller)
     finally:
         telling.cancel()
 
 
-async def _tell(socket: WebSocket, node: Node, seq: int) -> None:
+async def _tell(socket: WebSocket, seq: int) -> None:
     with suppress(WebSocketDisconnect):
-        async with aclosing(wakeups(socket, node.log.pulse.listen)) as commits:
-            async for _ in commits:
-                for message in await run_in_threadpool(node.mesh.chat.messages, seq, -1):
-                    seq = max(seq, message.seq)
-                    await socket.send_text(message.model_dump_json())
+        async with aclosing(_LINES.follow(socket, seq)) as lines:
+            async for line in lines:
+                await socket.send_text(line)
         await socket.close()
+
+
+def _lines(node: Node, seq: int) -> tuple[int, list[str]]:
+    messages = node.mesh.chat.messages(seq, -1)
+    return max((one.seq for one in messages), default=seq), [one.model_dump_json() for one in messages]
+
+
+_LINES = Source(_lines)
 
 
 async def _listen(socket: WebSocket, node: Node, caller: Caller) -> None:

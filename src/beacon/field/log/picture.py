@@ -18,7 +18,7 @@ BOARDS: Mapping[Kind, str] = {
     "consumption": "consumption",
     "event": "events",
 }
-MAX_CHANGES = 500
+MAX_CHANGES = 2000
 """A client that has missed more events than this gets a new snapshot."""
 
 _NOW = 2**63 - 1
