@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+MOST_DESCRIBED = 10
+
 
 class BeaconError(Exception):
     """The root of the family. `status` is the HTTP status that a server answers with."""
@@ -53,10 +55,11 @@ class StorageError(BeaconError):
 
 
 def describe(errors: Iterable[Mapping[str, Any]]) -> str:
-    """Pydantic's validation errors as one line."""
+    """Pydantic's validation errors as one line, which stays short however much was wrong."""
     lines = []
     for error in errors:
         where = ".".join(str(part) for part in error["loc"])
         what = "no such field" if error["type"] == "extra_forbidden" else error["msg"].removeprefix("Value error, ")
-        lines.append(f"{where}: {what}" if where else what)
-    return "; ".join(lines)
+        lines.append(f"{where:.100}: {what:.400}" if where else f"{what:.400}")
+    more = len(lines) - MOST_DESCRIBED
+    return "; ".join(lines[:MOST_DESCRIBED]) + (f"; and {more:,} more" if more > 0 else "")

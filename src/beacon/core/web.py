@@ -1,24 +1,24 @@
-"""What every app's server has: checks of Host and Origin, a cap on bodies, and errors as `{"detail": ...}`."""
+"""What every app's server has: checks of Host and Origin, limits on bodies, and errors as `{"detail": ...}`."""
 
 import ipaddress
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
+from anyio import BrokenResourceError
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from beacon.core.bodies import BodyGuard
 from beacon.core.errors import BeaconError, describe
 from beacon.core.text import without_surrogates
-
-MAX_BODY_BYTES = 1 << 20
-MAX_UPLOAD_BYTES = 64 << 20
 
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
@@ -38,19 +38,37 @@ def is_loopback(host: str) -> bool:
 
 
 def new_app(
-    *, hosts: Collection[str] = (), origins: Collection[str] = (), malformed_status: int = 422, **options: Any
+    *,
+    hosts: Collection[str] = (),
+    origins: Collection[str] = (),
+    uploads: Collection[str] = (),
+    middleware: Sequence[Middleware] = (),
+    malformed_status: int = 422,
+    **options: Any,
 ) -> FastAPI:
-    """A guarded application. It answers to loopback names and to `hosts`, for its own pages and those of `origins`."""
-    app = FastAPI(
+    """A guarded application. It answers to loopback names and to `hosts`, for its own pages and those of `origins`.
+
+    `uploads` are the paths that take files. `middleware` runs after those checks, and before a body is read.
+    """
+
+    def refusal(error: HTTPException) -> JSONResponse:
+        # FastAPI answers 400 to a body that it cannot even decode, which is one more malformed request.
+        response = problem(malformed_status if error.status_code == 400 else error.status_code, error.detail)
+        response.headers.update(error.headers or {})
+        return response
+
+    # Given as a model, a problem would be documented in each route's own media type.
+    failure = {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}}
+    app = _App(
         # The stock documentation pages load their scripts from other hosts.
         docs_url=None,
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
+        responses={"4XX": failure, "5XX": failure},
         generate_unique_id_function=lambda route: route.name,
+        middleware=[Middleware(_Guard, hosts, origins), *middleware, Middleware(BodyGuard, uploads, refusal)],
         **options,
     )
-    app.add_middleware(_Guard, hosts=hosts, origins=origins)
     if origins:
         app.add_middleware(CORSMiddleware, allow_origins=list(origins), allow_methods=["GET", "POST"])
 
@@ -66,10 +84,7 @@ def new_app(
 
     @app.exception_handler(HTTPException)
     async def unroutable(request: Request, error: HTTPException) -> JSONResponse:
-        # FastAPI answers 400 to a body that it cannot even decode, which is one more malformed request.
-        response = problem(malformed_status if error.status_code == 400 else error.status_code, error.detail)
-        response.headers.update(error.headers or {})
-        return response
+        return refusal(error)
 
     @app.exception_handler(Exception)
     async def failed(request: Request, error: Exception) -> JSONResponse:
@@ -83,8 +98,15 @@ def problem(status: int, detail: str) -> JSONResponse:
     return JSONResponse({"detail": without_surrogates(detail)}, status)
 
 
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        schema = super().openapi()
+        schema.setdefault("components", {}).setdefault("schemas", {})["Problem"] = Problem.model_json_schema()
+        return schema
+
+
 class _Guard:
-    """Keeps a foreign web page from acting through the operator's browser, and a huge body from filling memory."""
+    """Keeps a foreign web page from acting through the operator's browser."""
 
     def __init__(self, app: ASGIApp, hosts: Collection[str], origins: Collection[str]) -> None:
         self._app = app
@@ -94,26 +116,15 @@ class _Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
-        headers = Headers(scope=scope)
-        if refusal := self._refusal(headers, scope.get("method")):
+        if refusal := self._refusal(Headers(scope=scope), scope.get("method")):
             return await problem(403, refusal)(scope, receive, send)
-        limit = MAX_UPLOAD_BYTES if headers.get("content-type", "").startswith("multipart/") else MAX_BODY_BYTES
-        too_large = f"the request is larger than {limit >> 20} MiB"
-        if int(headers.get("content-length", 0)) > limit:
-            return await problem(413, too_large)(scope, receive, send)
         # `?kind=&status=`, as an empty form sends it, asks for nothing.
         scope["query_string"] = b"&".join(pair for pair in scope["query_string"].split(b"&") if pair.partition(b"=")[2])
-        received = 0
-
-        async def counting_receive() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > limit:
-                raise HTTPException(413, too_large)
-            return message
-
-        return await self._app(scope, counting_receive, send)
+        try:
+            await self._app(scope, receive, send)
+        except* BrokenResourceError:
+            pass  # FastAPI's way of saying that a client left a stream while an event was on its way.
+        return None
 
     def _refusal(self, headers: Headers, method: str | None) -> str | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")

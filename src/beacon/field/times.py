@@ -12,6 +12,8 @@ from beacon.core.errors import InvalidInput
 Clock = Callable[[], datetime]
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# Any sum of a time and a duration that Beacon makes stays within what `datetime` holds.
+EARLIEST, LATEST = datetime(1000, 1, 1, tzinfo=UTC), datetime(9001, 1, 1, tzinfo=UTC)
 ZONE_HOURS = {"Z": 0} | dict(zip("ABCDEFGHIKLM", range(1, 13), strict=True))
 ZONE_HOURS |= dict(zip("NOPQRSTUVWXY", range(-1, -13, -1), strict=True))
 # Watches differ, so a stated time a little ahead of the report is still today's.
@@ -19,7 +21,7 @@ WATCH_ERROR = timedelta(minutes=30)
 
 
 def _in_utc(value: datetime) -> datetime:
-    if not 1000 <= value.year <= 9000:
+    if not EARLIEST <= value <= LATEST:
         raise ValueError(f"the year {value.year} cannot be right")
     return value.astimezone(UTC)
 

@@ -45,12 +45,13 @@ ROUTERS = (
     voice.router,
     pages.router,
 )
+UPLOADS = ("/imports", "/roads", "/rag/index", "/voice/transcribe")
 
 
 def create_app(node: Node, hosts: Collection[str] = ()) -> FastAPI:
     """The routes of one node, under loopback names and `hosts`. The caller starts and closes the node."""
     summary = "Free-form field reports in, checked records out."
-    app = gated_app(node, hosts, title="Beacon", version=health.VERSION, summary=summary)
+    app = gated_app(node, hosts, uploads=UPLOADS, title="Beacon", version=health.VERSION, summary=summary)
     for router in ROUTERS:
         app.include_router(router)
     return app

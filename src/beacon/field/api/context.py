@@ -3,10 +3,9 @@
 from typing import Annotated
 
 from fastapi import Depends, Query
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict
 from starlette.requests import HTTPConnection
 
-from beacon.core.text import without_surrogates
 from beacon.field.access.operators import Caller
 from beacon.field.node import Node
 
@@ -14,12 +13,7 @@ from beacon.field.node import Node
 class Body(BaseModel):
     """A request body."""
 
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
-    @field_validator("*", mode="before")
-    @classmethod
-    def _storable(cls, value: object) -> object:
-        return without_surrogates(value) if isinstance(value, str) else value
+    model_config = ConfigDict(use_attribute_docstrings=True, allow_inf_nan=False)
 
 
 async def _node(connection: HTTPConnection) -> Node:

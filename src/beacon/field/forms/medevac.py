@@ -79,7 +79,9 @@ class Medevac(Located, Timed):
     """Line 3: patients to move within 24 hours."""
     convenience: Count | None = None
     """Line 3: patients with no time limit."""
-    equipment: list[Literal["none", "hoist", "extraction", "ventilator"]] | None = Field(None, min_length=1)
+    equipment: list[Literal["none", "hoist", "extraction", "ventilator"]] | None = Field(
+        None, min_length=1, max_length=10
+    )
     """Line 4: special equipment."""
     litter: Count | None = None
     """Line 5: patients on a stretcher."""
@@ -100,7 +102,7 @@ class Medevac(Located, Timed):
     epw: Count | None = Field(None, title="EPW")
     """Line 8: enemy prisoners of war."""
     cbrn: list[Literal["none", "chemical", "biological", "radiological", "nuclear"]] | None = Field(
-        None, min_length=1, title="CBRN"
+        None, min_length=1, max_length=10, title="CBRN"
     )
     """Line 9: contamination."""
     terrain: Text | None = None

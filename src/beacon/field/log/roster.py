@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from beacon.core.errors import Conflict, InvalidInput, NotFound, describe
 from beacon.field.forms.base import Name
@@ -15,7 +15,7 @@ class Unit(BaseModel):
     """A unit, and the call signs and other names that it goes by."""
 
     name: Name
-    aliases: list[Name] = []
+    aliases: list[Name] = Field([], max_length=50)
 
     def name_keys(self) -> set[str]:
         """The keys of all its names."""

@@ -9,7 +9,7 @@ from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.records import LIVE
 from beacon.field.log.roster import Roster
 from beacon.field.settings import Settings
-from beacon.field.times import stated_instant
+from beacon.field.times import EARLIEST, stated_instant
 
 POSITION_KEEPS = timedelta(days=3)
 
@@ -36,7 +36,7 @@ class Context:
         if isinstance(form, Timed) and form.time and not form.occurred_at:
             zone = self._settings.zone
             instant = stated_instant(form.time, reported_at, zone, form.time_zone, form.day, form.month, form.year)
-            if instant and instant.year >= 1000:
+            if instant and instant >= EARLIEST:
                 fields["occurred_at"] = instant.isoformat().replace("+00:00", "Z")
         return self._routed(form, fields, reported_at, before or {}) if isinstance(form, Reroute) else fields
 
