@@ -55,12 +55,16 @@ class SharedThresholds:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._registers = Registers(log, "thresholds")
+        self._registers = Registers(log, "thresholds", float)
 
     def current(self) -> Thresholds:
-        """The thresholds now. Those that only a later release knows are passed over."""
+        """The thresholds now. A name or a value that this release does not allow is passed over."""
         stored = self._registers.all()
-        return Thresholds.model_validate({name: stored[name] for name in Thresholds.model_fields if name in stored})
+        try:
+            return Thresholds.model_validate(stored)
+        except ValidationError as error:
+            faults = {fault["loc"][0] for fault in error.errors()}
+        return Thresholds.model_validate({name: value for name, value in stored.items() if name not in faults})
 
     def change(self, values: Mapping[str, Any], by: str | None = None) -> Thresholds:
         """Set some of them; `None` brings back a default. One bad value changes nothing."""

@@ -33,11 +33,11 @@ class Imports:
     """Reads and writes the list."""
 
     def __init__(self, log: Log) -> None:
-        self._registers = Registers(log, "import")
+        self._registers = Registers(log, "import", Import)
 
     def all(self) -> list[Import]:
         """Every import, newest first."""
-        imports = map(Import.model_validate, self._registers.all().values())
+        imports = self._registers.all().values()
         return sorted(imports, key=lambda known: (known.imported_at, known.id), reverse=True)
 
     def find(self, wanted: str) -> Import:
@@ -55,4 +55,4 @@ class Imports:
 
     def put(self, known: Import, by: str | None) -> None:
         """Add an import, or change it."""
-        self._registers.set(known.id, known.model_dump(mode="json"), by)
+        self._registers.set(known.id, known, by)

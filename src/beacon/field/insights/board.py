@@ -69,7 +69,7 @@ class Insights:
         self._analysis = analysis
         self._zone = zone
         self._remarks = Remarks(log, catalogue)
-        self._handlings = Registers(log, "insights")
+        self._handlings = Registers(log, "insights", Handling)
         self.watch = Watch(log, self.current)
 
     def current(self, dismissed: bool = False) -> list[Insight]:
@@ -127,13 +127,12 @@ class Insights:
         )
         with self._log.write():
             if self._insight(finding).state != state:
-                self._handlings.set(_uuid(finding), handling.model_dump(mode="json"), by)
+                self._handlings.set(_uuid(finding), handling, by)
             return self._insight(finding)
 
     def _insight(self, finding: Finding) -> Insight:
         uuid = _uuid(finding)
-        stored = self._handlings.get(uuid)
-        earlier = Handling.model_validate(stored) if stored else None
+        earlier = self._handlings.get(uuid)
         handling = earlier if earlier and earlier.covers(finding) else None
         return Insight(
             insight_uuid=uuid,

@@ -46,7 +46,7 @@ class Remarks:
     def __init__(self, log: Log, catalogue: Catalogue) -> None:
         self._log = log
         self._catalogue = catalogue
-        self._registers = Registers(log, "remarks")
+        self._registers = Registers(log, "remarks", Remark)
 
     def add(self, text: str, sources: Sequence[str], severity: Severity, by: str | None) -> Finding:
         """Keep a remark, in place of any earlier one on the same records."""
@@ -62,20 +62,17 @@ class Remarks:
             versions = {record.event_uuid: record.version for record in records}
             subject = hashlib.blake2b(" ".join(sorted(versions)).encode(), digest_size=8).hexdigest()
             remark = Remark(text=text, severity=severity, versions=versions, at=self._log.clock())
-            for old in [key for key, stored in self._stored().items() if self._is_old(stored)]:
+            for old in [key for key, stored in self._registers.all().items() if self._is_old(stored)]:
                 self._registers.set(old, None, by)
-            self._registers.set(subject, remark.model_dump(mode="json"), by)
+            self._registers.set(subject, remark, by)
         return _finding(subject, remark)
 
     def findings(self) -> Iterator[Finding]:
         """Those that still stand."""
-        for subject, remark in self._stored().items():
+        for subject, remark in self._registers.all().items():
             now = {record.event_uuid: record.version for record in self._catalogue.records(remark.versions)}
             if now == remark.versions and not self._is_old(remark):
                 yield _finding(subject, remark)
-
-    def _stored(self) -> dict[str, Remark]:
-        return {subject: Remark.model_validate(value) for subject, value in self._registers.all().items()}
 
     def _is_old(self, remark: Remark) -> bool:
         return self._log.clock() - remark.at > LIFETIME

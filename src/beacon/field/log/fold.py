@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from beacon.field.forms import FORMS, Form, Medevac, salvage
+from beacon.field.forms import FORMS, Fields, Form, Kind, Medevac, salvage
 from beacon.field.forms.medevac import TIME_LIMITS
 from beacon.field.log.conflicts import conflicts, overruling, prevailing_verdict
 from beacon.field.log.history import History, Step
@@ -13,6 +13,7 @@ from beacon.field.log.records import Proposal, Record, Status
 # Among concurrent stages the later in this list stands: a crew that is on its way is not called back by accident.
 _STAGE_RANK: Sequence[Stage] = ("cancelled", "requested", "dispatched", "picked_up", "delivered")
 _URGENCY = {"urgent": 0, "urgent_surgical": 0, "fires": 1, "priority": 2, "reroute": 3, "routine": 4, "convenience": 5}
+_KNOWN = {field.alias or name for form in FORMS.values() for name, field in form.model_fields.items()}
 _FLAG_WARNINGS = {
     "check_fire": "CHECK FIRE: the sender has called check fire",
     "cancelled_by_sender": "the sender has cancelled this request: reject it to agree",
@@ -131,15 +132,14 @@ class _Fold:
                 fields[name], evidence[name] = value, amended.evidence.get(name, [])
                 sources[name] = amended.report_uuid
             warnings = amended.warnings
-        fields = {name: value for name, value in fields.items() if value is not None}
+        form, fields, left_out = _checked(self.kind, fields)
         evidence = {name: spans for name, spans in evidence.items() if spans and name in fields}
-        form, _ = salvage(self.kind, fields)  # Fields of a later release stay in `fields`, unchecked.
         return form, {
             "fields": fields,
             "evidence": evidence,
             "sources": {name: report for name, report in sources.items() if report and name in evidence},
             "missing": form.missing(),
-            "warnings": [*warnings, *form.warnings()],
+            "warnings": [*warnings, *left_out, *form.warnings()],
             "summary": form.summary(),
             "obstacle": form.obstacle(),
         }
@@ -150,6 +150,16 @@ class _Fold:
         stages = self.history.of(Staged)
         latest = [step.payload.stage for step in stages if not any(other.saw(step) for other in stages)]
         return max(latest, key=_STAGE_RANK.index, default="requested")
+
+
+def _checked(kind: Kind, given: Fields) -> tuple[Form, Fields, list[str]]:
+    """Whoever wrote the events, each field has the type that its form gives it. Those of a later release just stay."""
+    form, left_out = salvage(
+        kind, {name: value for name, value in given.items() if name in _KNOWN and value is not None}
+    )
+    stated = form.stated()
+    values = ((name, stated.get(name) if name in _KNOWN else value) for name, value in given.items())
+    return form, {name: value for name, value in values if value is not None}, left_out
 
 
 def _urgency(form: Form) -> int:

@@ -39,7 +39,9 @@ class History:
             # An event that overtook its parents on the way waits for them.
             if all(parent in steps for parent in content.parents):
                 past = frozenset(content.parents).union(*(steps[parent].past for parent in content.parents))
-                steps[event_id] = Step(event_id, content, payload_of(content), past)
+                # One that claims more than it follows would sort after the answers to it, and so freeze its subject.
+                if content.seen <= len(past):
+                    steps[event_id] = Step(event_id, content, payload_of(content), past)
         self.steps = list(steps.values())
 
     @property

@@ -1,6 +1,7 @@
 """Writing the tables that queries read. Each row is made again from all events of its subject."""
 
 import json
+import re
 from collections.abc import Iterable
 from sqlite3 import Connection, Row
 
@@ -16,6 +17,8 @@ from beacon.field.names import unit_key
 from beacon.field.times import micros
 
 TABLES = ("records", "record_words", "totals", "reports", "report_words", "registers")
+# Any other subject could be the start of an id, which would then name two records.
+_UUID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def history_of(db: Connection, subject: str, until_seq: int | None = None) -> History:
@@ -30,12 +33,12 @@ def project(db: Connection, subjects: Iterable[str], at_hand: Iterable[Event] = 
     """
     record_words, report_words = [], []
     decoded = {event.body: event for event in at_hand}
-    for subject in subjects:
+    for subject in filter(_UUID.fullmatch, subjects):
         rows = _rows(db, subject)
         history = History(decoded.get(row["body"]) or _event(row) for row in rows)
         if record := fold(history):
             record_words.append((_store_record(db, record, rows[0]["seq"], rows[-1]["seq"]), _words(record)))
-        elif report := fold_report(history):
+        if report := fold_report(history):
             report_words.append((_store_report(db, report, any(row["local"] for row in rows)), report.text))
     # Last, because SQLite flushes a full-text index before each statement that fires triggers.
     db.executemany("INSERT OR REPLACE INTO record_words (rowid, text) VALUES (?, ?)", record_words)

@@ -1,5 +1,6 @@
 """A record as everyone sees it: the fold of its events."""
 
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -61,7 +62,7 @@ class Record(Values):
     batch: str | None = None
     point: tuple[float, float] | None = None
     """Latitude and longitude."""
-    due_at: Instant | None = None
+    due_at: datetime | None = None
     stage: Stage | None = None
     decided_by: str | None = None
     decided_at: Instant | None = None

@@ -53,11 +53,11 @@ class Roster:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._registers = Registers(log, "roster")
+        self._registers = Registers(log, "roster", Unit)
 
     def current(self) -> Units:
         """The roster now."""
-        return Units(map(Unit.model_validate, self._registers.all().values()))
+        return Units(self._registers.all().values())
 
     def put(self, name: str, aliases: Iterable[str] = (), by: str | None = None) -> Unit:
         """Add a unit, or replace its other names."""
@@ -70,7 +70,7 @@ class Roster:
             for claimed in (unit.name, *unit.aliases):
                 if (owner := units.find(claimed)) and unit_key(owner.name) != unit_key(unit.name):
                     raise Conflict(f"{claimed} is already a name of {owner.name}: remove it there first")
-            self._registers.set(unit_key(unit.name), unit.model_dump(), by)
+            self._registers.set(unit_key(unit.name), unit, by)
         return unit
 
     def remove(self, name: str, by: str | None = None) -> Unit:

@@ -156,7 +156,7 @@ class Day:
         self.random.choice(
             [
                 lambda: node.roster.put("Bravo Co", [f"Viper {number}"]),
-                lambda: Registers(node.log, "trial").set("level", number),
+                lambda: Registers(node.log, "trial", int).set("level", number),
                 lambda: node.mesh.chat.say(f"radio check {number}"),
             ]
         )()

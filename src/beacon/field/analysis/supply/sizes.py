@@ -49,20 +49,18 @@ class SharedSizes:
         self._log = log
         self._roster = roster
         self._vocabulary = vocabulary
-        self._packs = Registers(log, "packs")
-        self._capacities = Registers(log, "capacities")
+        self._packs = Registers(log, "packs", PackSize)
+        self._capacities = Registers(log, "capacities", Capacity)
 
     def current(self) -> Sizes:
         """The sizes now."""
-        return Sizes.model_validate(
-            {"packs": self._packs.all().values(), "capacities": self._capacities.all().values()}
-        )
+        return Sizes(packs=tuple(self._packs.all().values()), capacities=tuple(self._capacities.all().values()))
 
     def put_pack(self, size: PackSize, by: str | None = None) -> PackSize:
         """Add or replace a pack size."""
         if size.pack == size.uom:
             raise InvalidInput(f"say what one of the {size.pack} holds in another unit than {size.uom}")
-        self._packs.set(self._pack_key(size.item, size.pack), size.model_dump(), by)
+        self._packs.set(self._pack_key(size.item, size.pack), size, by)
         return size
 
     def remove_pack(self, item: str, pack: str, by: str | None = None) -> PackSize:
@@ -71,7 +69,7 @@ class SharedSizes:
         if (stored := self._packs.get(key)) is None:
             raise NotFound(f"no size is set for {pack} of {item}")
         self._packs.set(key, None, by)
-        return PackSize.model_validate(stored)
+        return stored
 
     def put_capacity(self, capacity: Capacity, by: str | None = None) -> Capacity:
         """Add or replace a capacity."""
@@ -79,7 +77,7 @@ class SharedSizes:
             key, *others = self._capacity_keys(capacity.unit, capacity.item)
             for other in others:
                 self._capacities.set(other, None, by)
-            self._capacities.set(key, capacity.model_dump(), by)
+            self._capacities.set(key, capacity, by)
         return capacity
 
     def remove_capacity(self, unit: str, item: str, by: str | None = None) -> Capacity:
@@ -87,7 +85,7 @@ class SharedSizes:
         for key in self._capacity_keys(unit, item):
             if (stored := self._capacities.get(key)) is not None:
                 self._capacities.set(key, None, by)
-                return Capacity.model_validate(stored)
+                return stored
         raise NotFound(f"{unit} has no capacity set for {item}")
 
     def _pack_key(self, item: str, pack: str) -> str:

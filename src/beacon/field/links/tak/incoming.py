@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
+
+from pydantic import BaseModel
 
 from beacon.field.forms import Fields, salvage
 from beacon.field.forms.base import phrase, words
@@ -18,7 +20,7 @@ from beacon.field.log.records import Record
 from beacon.field.log.registers import Registers
 from beacon.field.log.reports import Report
 from beacon.field.log.store import Log
-from beacon.field.times import utc_now
+from beacon.field.times import Instant, utc_now
 from beacon.field.tools.recorder import Provenance
 from beacon.field.tools.toolbox import Toolbox
 
@@ -36,6 +38,14 @@ class Chat:
     sender: str
 
 
+class Heard(BaseModel):
+    """A CASEVAC as its sender last stated it."""
+
+    uid: str
+    time: Instant
+    fields: Fields
+
+
 class Intake:
     """Ids derive from the event, so a repeat adds nothing, nor does a second gateway that hears the same."""
 
@@ -44,13 +54,13 @@ class Intake:
         self._catalogue = catalogue
         self._desk = desk
         self._tools = tools
-        self._heard = Registers(log, "tak")
+        self._heard = Registers(log, "tak", Heard)
         """For each record that came from TAK, its CASEVAC as last heard by any gateway."""
 
     def source_of(self, record_uuid: str) -> str | None:
         """The uid of the CASEVAC that a record was made from."""
         heard = self._heard.get(record_uuid)
-        return str(heard["uid"]) if heard else None
+        return heard.uid if heard else None
 
     def casevac(self, event: Cot) -> None:
         """Make a pending request. Later, change only what the sender has changed, so an operator's edits stand."""
@@ -58,7 +68,7 @@ class Intake:
         by = author(sender := fields.get("unit") or fields.get("callsign"))
         with self._log.write():
             earlier = self._heard.get(uuid)
-            if earlier and earlier["fields"] == fields:
+            if earlier and earlier.fields == fields:
                 return
             text, evidence = _as_message(event.get("_medevac_", "title") or event.uid, fields)
             report = self._receive(event, text, sender, sent.isoformat())
@@ -68,13 +78,13 @@ class Intake:
             if event.element.get("opex", "o")[:1] in ("e", "s") and not self._log.exercise:
                 warnings.append("its sender marked this as an exercise")
             record = next(iter(self._catalogue.records([uuid])), None)
-            is_older = bool(earlier) and sent < datetime.fromisoformat(earlier["time"])
+            is_older = earlier is not None and sent < earlier.time
             if record is None:
                 provenance = Provenance(ENGINE, report.reported_at, report.report_uuid, report.sender, by=by)
                 self._tools.recorder.write(form, provenance, evidence, warnings, uuid)
                 read = Read(engine=ENGINE, created=[uuid])
             elif record.is_open and not is_older:
-                changes = _changes(earlier["fields"] if earlier else {}, fields)
+                changes = _changes(earlier.fields if earlier else {}, fields)
                 self._tools.editor.amend(
                     uuid, changes, by=by, report_uuid=report.report_uuid, evidence=evidence, warnings=warnings
                 )
@@ -85,7 +95,7 @@ class Intake:
                 read = Read(engine=ENGINE, unread=[(0, len(text))], warnings=[warning])
             self._log.append(report.report_uuid, read, by)
             if not is_older:
-                self._heard.set(uuid, {"uid": event.uid, "time": sent.isoformat(), "fields": fields}, by)
+                self._heard.set(uuid, Heard(uid=event.uid, time=sent, fields=fields), by)
 
     def chat(self, event: Cot, me: Identity) -> Chat | None:
         """Store a message, if it is addressed to the gateway or starts with its call sign."""
