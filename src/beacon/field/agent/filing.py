@@ -13,8 +13,8 @@ from beacon.field.log.payloads import Read
 from beacon.field.log.records import Record
 from beacon.field.log.reports import Report
 from beacon.field.log.store import Log
-from beacon.field.reader.remarks import sentences_around
 from beacon.field.reader.result import Draft, Reading
+from beacon.field.reader.sentences import sentences_around
 from beacon.field.reader.vocabulary import Vocabulary
 from beacon.field.tools.editor import Editor
 

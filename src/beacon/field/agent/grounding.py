@@ -17,8 +17,8 @@ from beacon.field.forms.medevac import BREAKDOWNS
 from beacon.field.grids import GridError, parse_grid, parse_partial_grid
 from beacon.field.log.roster import Units
 from beacon.field.names import name_key
-from beacon.field.reader.remarks import sentences_around
 from beacon.field.reader.result import Draft, Reading
+from beacon.field.reader.sentences import sentences_around
 from beacon.field.reader.tokens import span_of
 from beacon.field.reader.vocabulary import Vocabulary
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from beacon.field.forms import Span
 from beacon.field.forms.medevac import PATIENT_TYPE, PRECEDENCE
-from beacon.field.reader.remarks import sentences
+from beacon.field.reader.sentences import sentences
 
 _PERSON = r"(?:man|woman|child|kid|boy|girl|guy|lad|soldier|casualty|patient|person|civilian|driver|gunner|medic|mate)"
 _HURT = r"(?:wounded|injured|hurt|casualties|patients|wia|urgent|priority|routine|litter|ambulatory)"

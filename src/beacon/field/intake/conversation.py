@@ -13,8 +13,8 @@ from beacon.field.intake.referents import REQUESTS, Referents
 from beacon.field.log.payloads import Doubt, Statement
 from beacon.field.log.records import Record
 from beacon.field.log.reports import Report
-from beacon.field.reader.remarks import sentences_around
 from beacon.field.reader.result import Draft, Reading, Reference
+from beacon.field.reader.sentences import sentences_around
 from beacon.field.tools.editor import Editor
 
 ANSWER_COMES_WITHIN = timedelta(minutes=30)
@@ -52,6 +52,7 @@ class Conversation:
     def follow(self, reading: Reading) -> Outcome:
         """Act on whatever refers back, and hand on the rest."""
         self._outcome.unread += reading.unread
+        self._outcome.warnings += reading.warnings
         for reference in reading.references:
             if reference.act == "check_fire":
                 self._check_fire(reference)

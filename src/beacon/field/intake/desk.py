@@ -65,9 +65,7 @@ class Desk:
         self._tools = tools
         self._settings = settings
         self._vocabulary = vocabulary
-        self._reader_knowing = lru_cache(maxsize=1)(
-            lambda names: Reader(settings.lettering, vocabulary.with_units(names))
-        )
+        self._reader_knowing = lru_cache(maxsize=1)(Reader(settings.lettering, vocabulary).knowing)
         self.inbox = InboxDesk(log, catalogue, roster, tools.editor)
 
     def run(self, report: Report, by: str | None = None, auto_confirm: bool = False) -> Reply:

@@ -1,13 +1,13 @@
 """Where the wording or the layout leaves no doubt, it overrules the tagger's chances before they become mentions."""
 
 from collections.abc import Iterator
-from itertools import count, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from beacon.field.reader.labels import LINES, PRECEDENCES, ROLES, SCOPES
 from beacon.field.reader.layout import line_numbers
+from beacon.field.reader.times import is_clock
 from beacon.field.reader.tokens import Tokens, word_at
 from beacon.field.reader.words import LETTER_NAMES, NUMBERS
 
@@ -24,7 +24,7 @@ _NOT = frozenset({"not", "no", "non"})
 def overrule(tokens: Tokens, roles: Scores, scopes: Scores) -> None:
     """Change each token's chances of `ROLES` and `SCOPES` in place."""
     _follow_lines(tokens, roles)
-    said = [ROLES[role] for role in roles.argmax(-1)]
+    said = [ROLES[role] for role in roles.argmax(-1).tolist()]
     for index, role in _fixed_roles(tokens, said):
         roles[index] *= UNLIKELY
         roles[index, ROLES.index(role)] = 1
@@ -39,9 +39,7 @@ def _follow_lines(tokens: Tokens, roles: Scores) -> None:
     numbered = sum(number < 0 for number in numbers)
     chances = roles[:, _LETTERED].sum(-1).tolist()
     for index, (number, chance) in enumerate(zip(numbers, chances, strict=True)):
-        marked = word_at(tokens, index + 1) in ".):/-]="
-        plainly = word_at(tokens, index - 1) == "line" or numbered >= (4 if marked else 5)
-        if number < 0 and plainly:
+        if number < 0 and _is_plainly_a_line(tokens, index, numbered):
             line = -number
             roles[index, _LETTERED + _COUNTING] *= UNLIKELY
         elif chance > 0.5 and (line >= 3 or (number == 2 and -3 in numbers[index:])):
@@ -51,35 +49,38 @@ def _follow_lines(tokens: Tokens, roles: Scores) -> None:
             line = 0
 
 
+def _is_plainly_a_line(tokens: Tokens, index: int, numbered: int) -> bool:
+    marked = word_at(tokens, index + 1) in ".):/-]="
+    return word_at(tokens, index - 1) == "line" or numbered >= (4 if marked else 5)
+
+
 def _fixed_roles(tokens: Tokens, said: list[str]) -> Iterator[tuple[int, str]]:
     """As in "for five days", "5 pax total", "3 WIA + 1 EPW", "6x magazines", "em are ees", and a log's times."""
     for index, token in enumerate(tokens[:-1]):
-        before, following, next_but_one = (word_at(tokens, index + step) for step in (-1, 1, 2))
+        following, next_but_one = tokens[index + 1].word, word_at(tokens, index + 2)
         if token.word == "for" and said[index] == "amount" and following in NUMBERS:
             yield index, ""
         if token.word in ("upgrade", "downgrade") and following == "to" and next_but_one in PRECEDENCES:
             yield from ((index, "amends"), (index + 2, said[index + 2] or next_but_one))
         if not token.is_numeral:
             continue
-        if following in _PEOPLE and "total" in (before, next_but_one) and not said[index]:
+        if following in _PEOPLE and "total" in (word_at(tokens, index - 1), next_but_one) and not said[index]:
             yield index, "total"
         elif following in _PEOPLE and next_but_one in ("+", "plus") and "some" in said[index + 3 : index + 4]:
             yield index, "some"
         elif following == "x" and "item" in said[index : index + 2] and _glue(tokens[index : index + 3]) == _ONE_WORD:
             yield from ((index, "amount"), (index + 1, "amount"))
-    for index in (index for index, role in enumerate(said) if role == "item" and tokens[index].word in LETTER_NAMES):
-        yield from ((n, "item") for n in takewhile(lambda n: word_at(tokens, n) in LETTER_NAMES, count(index)))
-    stamps = [n for n, token in enumerate(tokens) if word_at(tokens, n - 1) in ("", "\n") and _is_clock(token.word)]
+    spelling = False
+    for index, token in enumerate(tokens):
+        if spelling := token.word in LETTER_NAMES and (spelling or said[index] == "item"):
+            yield index, "item"
+    stamps = [n for n, token in enumerate(tokens) if is_clock(token.word) and word_at(tokens, n - 1) in ("", "\n")]
     if len(stamps) > 2:
         yield from ((index, "time") for index in stamps if not said[index])
 
 
 def _glue(tokens: Tokens) -> list[bool]:
     return [token.glued for token in tokens]
-
-
-def _is_clock(word: str) -> bool:
-    return len(word) == 4 and word.isdecimal() and word[:2] < "24" and word[2:] < "60"
 
 
 def _still_asserted(tokens: Tokens, said: list[str]) -> Iterator[int]:

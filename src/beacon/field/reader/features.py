@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from beacon.field.reader.hints import Hints
 from beacon.field.reader.layout import line_numbers
+from beacon.field.reader.times import is_clock
 from beacon.field.reader.tokens import Token, Tokens
-from beacon.field.reader.vocabulary import CLASSES, LONGEST_NAME, Vocabulary, spelling_key
+from beacon.field.reader.vocabulary import CLASSES, LONGEST_NAME, Vocabulary, key_of, parts_of
 from beacon.field.reader.words import FILLERS, LETTERS, MONTHS, NUMBERS, SOUND_ALIKES
 
 MOST_PIECES = 4
+WORDS_REMEMBERED = 8192
 SHAPES = (
     *("edge", "piece", "lower", "title", "upper", "mixed", "letter", "capital", "mark", "marks", "newline", "tab"),
     *(
@@ -55,6 +59,13 @@ class Encoding:
     firsts: list[int]
 
 
+class _Word(NamedTuple):
+    spelling: str
+    kind: int
+    pieces: list[int]
+    is_strange: bool
+
+
 class Encoder:
     """Splits tokens into the word pieces that the tagger knows, and adds what rules can tell of each."""
 
@@ -64,22 +75,24 @@ class Encoder:
         self.known_words = frozenset(words)
         self.vocabulary = vocabulary
         self.hints = Hints()
+        self._word = lru_cache(WORDS_REMEMBERED)(self._look_up)
 
-    def encode(self, tokens: Tokens) -> Encoding:
+    def encode(self, tokens: Tokens, roster: frozenset[str] = frozenset()) -> Encoding:
+        """`roster` has the spelling keys of units beyond the vocabulary's."""
         rows: list[tuple[int, ...]] = [(self.pieces["[CLS]"], *_EDGE, -1, 0, 0, -1)]
         firsts: list[int] = []
         seen: dict[str, int] = {}
         clause = sentence = 0
-        words = [self._respelt(token.word) for token in tokens]
-        columns = zip(tokens, words, self._names(tokens), line_numbers(tokens), self.hints.of(words), strict=True)
-        for index, (token, word, name, line, hint) in enumerate(columns):
-            kind = WORD_KINDS.index("respelt" if word != token.word else self._kind(word))
+        words = [self._word(token.word) for token in tokens]
+        hints = self.hints.of([word.spelling for word in words])
+        columns = zip(tokens, words, self._names(tokens, roster), line_numbers(tokens), hints, strict=True)
+        for index, (token, (word, kind, (first, *others), _), name, line, hint) in enumerate(columns):
             same = seen.setdefault(token.raw if token.position else word, index)
             rest = (int(token.glued), kind, name, line + 9, hint, index, clause, sentence, same)
-            first, *others = self._split(_STAND_INS.get(word, word))
             firsts.append(len(rows))
             rows.append((first, SHAPES.index(_shape(token)), *rest))
-            rows += [(piece, SHAPES.index("piece"), *rest) for piece in others if not token.is_numeral]
+            if others and not token.is_numeral:
+                rows += [(piece, SHAPES.index("piece"), *rest) for piece in others]
             inside_a_value = index + 1 < len(tokens) and tokens[index + 1].glued and tokens[index + 1].is_numeral
             sentence += word in ".!?\n" and not inside_a_value
             clause += word in ".!?\n,;|" and not inside_a_value
@@ -94,7 +107,13 @@ class Encoder:
 
     def is_strange(self, word: str) -> bool:
         """Whether a word is neither English nor common in reports, nor a slip for one that is."""
-        return word not in self.known_words and self._kind(self._respelt(word)) == "unknown"
+        return self._word(word).is_strange
+
+    def _look_up(self, word: str) -> _Word:
+        spelling = self._respelt(word)
+        kind = self._kind(spelling)
+        pieces = self._split(_STAND_INS.get(spelling, spelling))
+        return _Word(spelling, WORD_KINDS.index(kind if spelling == word else "respelt"), pieces, kind == "unknown")
 
     def _respelt(self, word: str) -> str:
         """An unknown word as the common word of reports that it is one slip away from."""
@@ -127,24 +146,26 @@ class Encoder:
             word, prefix = word[end:], "##"
         return pieces or [self.pieces["[UNK]"]]
 
-    def _names(self, tokens: Tokens) -> list[int]:
+    def _names(self, tokens: Tokens, roster: frozenset[str]) -> list[int]:
         """For each token, the class of the known item that it is part of, or that it is part of a known unit."""
         names = [0] * len(tokens)
         start = 0
         while start < len(tokens):
-            name, length = self._name_at(tokens[start : start + LONGEST_NAME])
+            name, length = self._name_at(tokens[start : start + LONGEST_NAME], roster)
             names[start : start + length] = [NAMES.index(name)] * length
             start += length
         return names
 
-    def _name_at(self, tokens: Tokens) -> tuple[str, int]:
-        found, phrase = ("", 1), ""
+    def _name_at(self, tokens: Tokens, roster: frozenset[str]) -> tuple[str, int]:
+        found = "", 1
+        parts: tuple[str, ...] = ()
         for length, token in enumerate(tokens, 1):
-            if token.position or (token.is_mark and (length == 1 or token.word not in "-./'_")):
+            mark = token.is_mark
+            if token.position or (mark and (length == 1 or token.word not in "-./'_")):
                 break
-            phrase += " " + token.word
-            key = "" if token.is_mark else spelling_key(phrase)
-            if key in self.vocabulary.units:
+            parts += parts_of(token.word)
+            key = "" if mark else key_of(parts)
+            if key in self.vocabulary.units or key in roster:
                 found = "unit", length
             elif key in self.vocabulary.items and (len(key) > 2 or not key.isdigit()):
                 found = self.vocabulary.items[key].supply_class, length
@@ -165,7 +186,7 @@ def _shape(token: Token) -> str:
 
 
 def _numeral_shape(digits: str) -> str:
-    clock = len(digits) in (4, 6) and digits[-4:-2] < "24" and digits[-2:] < "60"
+    clock = len(digits) in (4, 6) and is_clock(digits[-4:])
     if not int(digits):
         return "zero"
     if clock and len(digits) == 6:

@@ -1,22 +1,15 @@
 """Decides which mentions make up each record."""
 
 import math
-from collections.abc import Sequence
-from itertools import combinations
-from statistics import fmean
+from collections.abc import Iterable, Sequence
 
 from beacon.field.names import name_key
 from beacon.field.reader import labels
 from beacon.field.reader.drafting import is_corrected, standing
+from beacon.field.reader.labels import DESCRIBING
 from beacon.field.reader.mentions import Cluster, Mention, Tagging
 from beacon.field.reader.supply import amount_fields
 
-# Roles that only describe a record. Any other can be the reason why there is one.
-DESCRIBING = frozenset({"unit", "loc", "place", "time", "route", "count", "uom", "period", "freq", "callsign"})
-# A record has one of each of these, so two that differ speak for two records.
-SINGLE = frozenset({"loc", "item", "class", "unit", "route", "time"})
-CLASH = 1.0
-SURE = 6.0
 ASSERTED = 0.4
 STANDS = 0.45
 FIRES_STAND = 0.7
@@ -40,6 +33,7 @@ _ROLES_OF_KIND = {
     "query": (),
 }
 _ROLES_OF_TOPIC = {topic: {"cue", "unit", *_ROLES_OF_KIND[labels.kind_of(topic)]} for topic in labels.TOPICS}
+_MISFITS = {role: [role not in _ROLES_OF_TOPIC[topic] for topic in labels.TOPICS] for role in labels.ROLES}
 _NEEDS = {
     "medevac": (("loc",), ("total", *labels.GROUPS, "line3", "line5")),
     "consumption": (("item", "class"), ("amount",), ("uom",)),
@@ -62,27 +56,33 @@ def group(tagging: Tagging) -> list[Cluster]:
     """Mentions that belong to one record only are its core; the shared ones then join each core they go with."""
     asserted = [m for m in tagging.mentions if m.asserted > ASSERTED and m.role not in labels.ACTS]
     clusters = _clusters([mention for mention in asserted if mention.own > 0.5], asserted, tagging)
-    left_out = [m for m in asserted if m.role not in DESCRIBING and not any(m in c.firmness for c in clusters)]
-    clusters += _clusters(left_out, asserted, tagging)
+    taken = _members(clusters)
+    clusters += _clusters([m for m in asserted if m.role not in DESCRIBING and m not in taken], asserted, tagging)
     clusters = merged(sorted(clusters, key=lambda cluster: cluster.core[0].start))
+    taken = _members(clusters)
     for cluster in clusters:
-        _complete(cluster, clusters, tagging)
+        _complete(cluster, taken, tagging)
+        taken.update(cluster.firmness)
     clusters = [cluster for cluster in clusters if _stands(cluster, tagging)]
     return [cluster for cluster in clusters if not _only_places_another(cluster, clusters)] or _bare_position(tagging)
 
 
-def merged(clusters: Sequence[Cluster]) -> list[Cluster]:
+def merged(clusters: Iterable[Cluster], earlier: Sequence[Cluster] = ()) -> list[Cluster]:
     """Clusters of one topic are one record, unless something in them tells them apart."""
-    records: list[Cluster] = []
+    records = list(earlier)
     for cluster in clusters:
         same = next((record for record in reversed(records[-8:]) if _is_same(record, cluster)), None)
         if same:
             same.firmness = cluster.firmness | same.firmness
-            same.core = same.core + cluster.core
-            same.counts = same.counts if same.counts is cluster.counts else {**same.counts, **cluster.counts}
+            same.core = list(dict.fromkeys(same.core + cluster.core))
+            same.counts = same.counts if same.counts is cluster.counts else same.counts | cluster.counts
         else:
             records.append(cluster)
     return records
+
+
+def _members(clusters: Sequence[Cluster]) -> set[Mention]:
+    return {mention for cluster in clusters for mention in cluster.firmness}
 
 
 def _is_same(first: Cluster, second: Cluster) -> bool:
@@ -115,28 +115,28 @@ def _fits(role: str, topic: str) -> bool:
 
 def _clusters(seeds: list[Mention], asserted: list[Mention], tagging: Tagging) -> list[Cluster]:
     clusters = []
-    for core in _cores(seeds, tagging):
+    for core in tagging.links.cores(seeds):
         topic = _topic(core, tagging)
-        odds = {mention: _belonging(mention, core, tagging) for mention in asserted if _fits(mention.role, topic)}
-        firmness = {m: min(odds[m], LINK_CAP) / 3 + math.log(m.sureness) * 2 for m in odds if odds[m] > 0 or m in core}
+        odds, own = tagging.links.belonging(core), set(core)
+        members = (m for m in asserted if (odds[m] > 0 or m in own) and _fits(m.role, topic))
+        firmness = {m: min(odds[m], LINK_CAP) / 3 + math.log(m.sureness) * 2 for m in members}
         clusters.append(Cluster(topic, firmness, core, tagging.counts))
     return clusters
 
 
-def _complete(cluster: Cluster, clusters: Sequence[Cluster], tagging: Tagging) -> None:
+def _complete(cluster: Cluster, taken: set[Mention], tagging: Tagging) -> None:
     """Give a record the benefit of the doubt for a part that such a record nearly always has."""
     for roles in _NEEDS.get(labels.kind_of(cluster.topic), ()):
         if cluster.all(*roles):
             continue
+        belonging = tagging.links.belonging(cluster.core)
         odds = {
-            mention: min(_belonging(mention, cluster.core, tagging), 0) + min(_log_odds(mention.asserted), 0)
+            mention: min(belonging[mention], 0) + min(_log_odds(mention.asserted), 0)
             for mention in tagging.mentions
-            if mention.role in roles and (mention.role != "amount" or not any(mention in c.firmness for c in clusters))
+            if mention.role in roles and (mention.role != "amount" or mention not in taken)
         }
         best = max(odds, key=odds.__getitem__, default=None)
-        spare = (
-            best and best.role == "loc" and cluster.topic == "medevac" and not any(best in c.firmness for c in clusters)
-        )
+        spare = best and best.role == "loc" and cluster.topic == "medevac" and best not in taken
         if best and odds[best] > (SPARE_LOCATION if spare else NEEDED):
             cluster.firmness[best] = odds[best]
 
@@ -172,9 +172,11 @@ def _orders_the_software(cluster: Cluster) -> bool:
 
 def _only_places_another(cluster: Cluster, clusters: Sequence[Cluster]) -> bool:
     """In "Bravo at GRID, 2 wounded" the position is not the news."""
+    if cluster.topic != "position":
+        return False
     cues = {word for cue in cluster.all("cue") if cue.sureness > UNSURE for word in cue.words}
     shared = any(other is not cluster and loc in other.firmness for loc in cluster.all("loc") for other in clusters)
-    return cluster.topic == "position" and shared and cues <= {"at", "is", "are", "we", "'", "re", "grid", "from", "in"}
+    return shared and cues <= {"at", "is", "are", "we", "'", "re", "grid", "from", "in"}
 
 
 def _bare_position(tagging: Tagging) -> list[Cluster]:
@@ -187,46 +189,14 @@ def _bare_position(tagging: Tagging) -> list[Cluster]:
     return [Cluster("position", {location: 0}, [location], tagging.counts)]
 
 
-def _cores(seeds: list[Mention], tagging: Tagging) -> list[list[Mention]]:
-    """Average-link clustering."""
-    cores = {n: [seed] for n, seed in enumerate(seeds)}
-    odds = {(a, b): _affinity(cores[a], cores[b], tagging) for a, b in combinations(cores, 2)}
-    while odds and odds[best := max(odds, key=odds.__getitem__)] > 0:
-        kept, gone = best
-        cores[kept] = sorted(cores[kept] + cores.pop(gone), key=lambda mention: mention.start)
-        odds = {
-            (a, b): _affinity(cores[a], cores[b], tagging) if kept in (a, b) else value
-            for (a, b), value in odds.items()
-            if gone not in (a, b)
-        }
-    return list(cores.values())
-
-
-def _belonging(mention: Mention, core: list[Mention], tagging: Tagging) -> float:
-    others = [other for other in core if other is not mention]
-    return _affinity([mention], others, tagging) if others else SURE
-
-
-def _affinity(these: Sequence[Mention], those: Sequence[Mention], tagging: Tagging) -> float:
-    pairs = [(a, b) for a in these for b in those]
-    shares = [max(-SURE, min(SURE, tagging.share[pair])) for pair in pairs]
-    clash = any(a.role == b.role and a.role in SINGLE and a.words != b.words for a, b in pairs)
-    return fmean(shares, [_weight(a) * _weight(b) for a, b in pairs]) - CLASH * clash
-
-
-def _weight(mention: Mention) -> float:
-    return (0.4 if mention.role in DESCRIBING else 1) * mention.own * mention.confidence
-
-
 def _topic(core: list[Mention], tagging: Tagging) -> str:
-    weighted = [(mention, _weight(mention)) for mention in core]
-
-    def odds(index: int) -> float:
-        topic = labels.TOPICS[index]
-        own = sum((m.topics[index] - (not _fits(m.role, topic))) * weight for m, weight in weighted)
-        return own + math.log(tagging.present[topic]) / 2
-
-    return labels.TOPICS[max(range(len(labels.TOPICS)), key=odds)]
+    odds = [math.log(tagging.present[topic]) / 2 for topic in labels.TOPICS]
+    for mention in core:
+        weight, misfits = mention.weight, _MISFITS[mention.role]
+        odds = [
+            so_far + (own - misfit) * weight for so_far, own, misfit in zip(odds, mention.topics, misfits, strict=True)
+        ]
+    return labels.TOPICS[odds.index(max(odds))]
 
 
 def _log_odds(chance: float) -> float:

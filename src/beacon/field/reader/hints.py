@@ -23,6 +23,7 @@ class Hints:
                 words = tuple(token.word for token in tokenise(phrase.strip()))
                 self._exact.setdefault(words, number)
                 self._stemmed.setdefault(_stems(words), number)
+        self._openings = {stem for stems in self._stemmed for stem in stems[:1]}
 
     def of(self, words: Sequence[str]) -> list[int]:
         """The longest phrase wins."""
@@ -30,7 +31,8 @@ class Hints:
         hints = [0] * len(words)
         start = 0
         while start < len(words):
-            for end in range(min(start + LONGEST, len(words)), start, -1):
+            longest = LONGEST if stems[start] in self._openings else 1
+            for end in range(min(start + longest, len(words)), start, -1):
                 if hint := self._exact.get(exact[start:end]) or self._stemmed.get(stems[start:end]):
                     hints[start:end] = [hint] * (end - start)
                     break

@@ -25,6 +25,8 @@ ROLES = (
     *("", "cue", "unit", "loc", "place", "time", "count", "route"),
     *(*CASUALTY_ROLES, *SUPPLY_ROLES, *FIRES_ROLES, *ROUTE_ROLES, *ACTS),
 )
+# Roles that only describe a record. Any other can be the reason why there is one.
+DESCRIBING = frozenset({"unit", "loc", "place", "time", "route", "count", "uom", "period", "freq", "callsign"})
 
 MEASURES = ("used", "on_hand", "received", "requested")
 EVENTS = (

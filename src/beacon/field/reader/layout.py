@@ -34,13 +34,16 @@ def line_numbers(tokens: Tokens) -> list[int]:
             if token.is_numeral and len(token.word) == 1
             else ONES.get(token.word, SOUND_ALIKES.get(token.word, 0))
         )
+        if not digit:
+            numbers.append(line)
+            continue
         before = word_at(tokens, index - 1 - (word_at(tokens, index - 1) in (".", "#") and index > 1 and token.glued))
         after_line_word = before in _LINE_WORDS or word_at(tokens, index - 1) == "#"
         # No count is wanted in lines 6 and 7, so in "line 6 papa, 7 alpha" the 7 can only be the next line.
         goes_on = line in (6, 7) and digit == line + 1 and before == ","
-        if goes_on or (1 <= digit <= 9 and after_line_word and _names_a_line(tokens, index, line)):
+        if goes_on or (after_line_word and _names_a_line(tokens, index, line)):
             line, named = digit, True
-        elif 1 <= digit <= 9 and not named and _numbers_a_line(tokens, index, digit - line):
+        elif not named and _numbers_a_line(tokens, index, digit - line):
             line = digit
         else:
             numbers.append(line)

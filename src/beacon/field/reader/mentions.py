@@ -3,9 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from beacon.field.reader.labels import DESCRIBING
 from beacon.field.reader.result import Span
 from beacon.field.reader.tokens import Tokens, span_of, text_of
+
+if TYPE_CHECKING:
+    from beacon.field.reader.links import Links
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +35,11 @@ class Mention:
     def sureness(self) -> float:
         return max(self.confidence * self.asserted, 1e-9)
 
+    @property
+    def weight(self) -> float:
+        """How much say it has in which record there is, and what of."""
+        return (0.4 if self.role in DESCRIBING else 1) * self.own * self.confidence
+
     def as_asserted(self) -> "Mention":
         return replace(self, asserted=1)
 
@@ -50,15 +60,15 @@ class Mention:
         return span_of(self.tokens)
 
 
-Pairs = Mapping[tuple[Mention, Mention], float]
+Pairs = dict[tuple[Mention, Mention], float]
 
 
 @dataclass(frozen=True)
 class Tagging:
-    """Log odds that two mentions `share` a record and that the second `counts` the first; the chance of each topic."""
+    """`counts` has the log odds that a number counts the patients of a sort, and `present` the chance of each topic."""
 
     mentions: Sequence[Mention]
-    share: Pairs
+    links: "Links"
     counts: Pairs
     present: Mapping[str, float]
 

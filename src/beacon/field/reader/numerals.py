@@ -7,7 +7,7 @@ from types import MappingProxyType
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from beacon.field.reader.tokens import Tokens, word_at
+from beacon.field.reader.tokens import Tokens, plain_text_of, word_at
 from beacon.field.reader.words import FILLERS, NUMBERS, ONES, POINTS, REPEATS, SOUND_ALIKES, TENS
 
 MOST_DIGITS = 12
@@ -82,6 +82,8 @@ def count(tokens: Tokens) -> int | None:
 def frequency(tokens: Tokens) -> float | None:
     """Megahertz. Radio operators may drop the point: "three eight six five" is 38.65."""
     words = _number_words(tokens, thousands=False)
+    if len(_joined(words)) > MOST_DIGITS:
+        return None
     if "." in words:
         point = words.index(".")
         if point == 2 and len(words[0]) == 2 and words[0].endswith("0") and len(words[1]) == 1:  # "40 4" for 44
@@ -91,8 +93,6 @@ def frequency(tokens: Tokens) -> float | None:
         digits = _joined(words)
         cut = 3 if len(digits) > 5 or digits.startswith("1") or (len(digits) == 3 and digits[0] in "24") else 2
         whole, part = digits[:cut], digits[cut:]
-    if not whole or len(whole + part) > MOST_DIGITS:
-        return None
     return float(f"{whole}.{part}0") or None
 
 
@@ -108,8 +108,7 @@ def tidy(value: float) -> float:
 
 def _number_words(tokens: Tokens, *, thousands: bool = True) -> list[str]:
     """Digit strings, "." for a decimal point, and the other words as they are."""
-    typed = "".join(token.word if token.glued else " " + token.word for token in tokens)
-    grouping = match[1] if thousands and (match := _THOUSANDS.search(typed)) else None
+    grouping = match[1] if thousands and (match := _THOUSANDS.search(plain_text_of(tokens))) else None
     words: list[str] = []
     index = 0
     while index < len(tokens):

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from beacon.field.reader.drafting import name_of
 from beacon.field.reader.labels import ACTS, PRECEDENCES
 from beacon.field.reader.mentions import Mention
-from beacon.field.reader.remarks import sentences_around
 from beacon.field.reader.result import Draft, Reference, Span
+from beacon.field.reader.sentences import sentences_around
 from beacon.field.reader.tokens import word_at
 
 _SITE = r"(?:pick.?up(?: site| point| grid)?|h?lz|hls|pz)"
@@ -41,11 +41,12 @@ def references(
 ) -> list[Reference]:
     """One for each act, with the kind of record and the unit that it is about where the words tell."""
     found: dict[tuple[str, str | None], Reference] = {}
+    spoken_for = [mention for mention in mentions if mention.role == "unit" and _is_spoken_for(mention)]
     for act, span in _acts(text, mentions, drafts):
         start, end = sentences_around(text, [span])
         before, rest = text[start : span[0]], text[span[0] : end]
         kind = _kind(rest) or _kind(before)
-        named = (m for m in mentions if m.role == "unit" and span[1] <= m.span[0] < end and _is_spoken_for(m))
+        named = (mention for mention in spoken_for if span[1] <= mention.span[0] < end)
         unit = name_of(speaker) if (speaker := next(named, sender)) else None
         if act == "amends":
             reference = Reference("amends", span, kind or (drafts[0].kind if drafts else None), unit)

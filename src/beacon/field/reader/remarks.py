@@ -1,16 +1,14 @@
 """Free text that a form keeps as written: MIST, SALUTE, terrain, descriptions and questions."""
 
 import re
-from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from collections.abc import Mapping
 
 from beacon.field.reader.layout import line_numbers
 from beacon.field.reader.mentions import Cluster
 from beacon.field.reader.result import Draft, Span
+from beacon.field.reader.sentences import LONGEST, SENTENCE_END, sentences_around, trimmed
 from beacon.field.reader.tokens import span_of
 
-LONGEST = 400
-_SENTENCE_END = re.compile(r"[.!?]+(?=\s|$)|\n")
 _MIST = {
     "zap": "z|zap|zap number|zap no",
     "mechanism": "m|moi|mechanism|mechanism of injury",
@@ -27,22 +25,9 @@ _SALUTE = {
     "equipment_seen": "e|equipment",
 }
 _PROWORDS = re.compile(r"(?:[\s,.;|/]{1,4}(?:over|out|break|how copy\??))+$", re.IGNORECASE)
-
-
-def sentences(text: str) -> list[Span]:
-    """Each sentence or line, without the space around it."""
-    ends = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
-    return [span for start, end in pairwise(ends) if (span := _trimmed(text, start, end, " \t\r\n"))]
-
-
-def sentences_around(text: str, spans: Iterable[Span]) -> Span:
-    """From the start of the sentence with the first span to the end of that with the last."""
-    starts, ends = zip(*spans, strict=True)
-    start, end = min(starts), max(ends)
-    low, high = max(0, start - LONGEST), min(len(text), end + LONGEST)
-    before = [match.end() for match in _SENTENCE_END.finditer(text, low, start + 1) if match.end() <= start]
-    after = _SENTENCE_END.search(text, end, high)
-    return _trimmed(text, before[-1] if before else low, after.end() if after else high, " \t\r\n") or (start, end)
+_CLAUSE = re.compile(r"[^,.;\n|]+")
+_TARGET_HEADING = re.compile(r"(?i)\s*+(?:over |(?:target )?description:?|target:?)")
+_NO_TARGET = re.compile(r"(?i)(?:over|out|break|direction|dir|altitude|alt|distance|grid|danger|not|this)\b")
 
 
 def put_remarks(draft: Draft, cluster: Cluster, text: str) -> None:
@@ -81,7 +66,7 @@ def _sections(text: str, start: int, end: int, headings: Mapping[str, str]) -> d
             found.append((key, match))
     if len(found) < 3:
         return {}
-    closing = _SENTENCE_END.search(text, found[-1][1].end() + 1, end)
+    closing = SENTENCE_END.search(text, found[-1][1].end() + 1, end)
     ends = [match.start() for _, match in found[1:]] + [closing.start() if closing else end]
     spans = {key: _content(text, match.end(), stop) for (key, match), stop in zip(found, ends, strict=True)}
     return {key: span for key, span in spans.items() if span}
@@ -94,7 +79,7 @@ def _terrain(cluster: Cluster, text: str) -> Span | None:
     if not ninth or not cluster.all("loc", "line6", "line7", "line8"):
         return None
     start, end = span_of(ninth)
-    closing = _SENTENCE_END.search(text, min(start + 2, end), end)
+    closing = SENTENCE_END.search(text, min(start + 2, end), end)
     span = _content(text, start, closing.start() if closing else end)
     if not span or any(
         span[0] <= mention.span[0] < span[1] and mention.role != "place" for mention in cluster.firmness
@@ -109,28 +94,17 @@ def _target(cluster: Cluster, text: str) -> Span | None:
     if not location:
         return None
     taken = [mention.span for mention in cluster.firmness]
-    skipped = r"over|out|break|direction|dir|altitude|alt|distance|grid|danger|not|this"
-    for clause in re.finditer(r"[^,.;\n|]+", text[location.span[1] : location.context[-1].end]):
-        start, end = (location.span[1] + at for at in clause.span())
+    for clause in _CLAUSE.finditer(text, location.span[1], location.context[-1].end):
+        start, end = clause.span()
         end = min([end, *(at for at, stop in taken if stop > start)])
-        start += (
-            len(heading[0])
-            if (heading := re.match(r"(?i)\s*(?:over |(?:target )?description:?|target:?)", clause[0]))
-            else 0
-        )
-        span = _content(text, start, end)
-        if span and span[1] - span[0] > 2 and not re.match(rf"(?i)(?:{skipped})\b", text[slice(*span)]):
+        heading = _TARGET_HEADING.match(text, start, clause.end())
+        span = _content(text, heading.end() if heading else start, end)
+        if span and span[1] - span[0] > 2 and not _NO_TARGET.match(text, *span):
             return span
     return None
 
 
 def _content(text: str, start: int, end: int) -> Span | None:
-    span = _trimmed(text, start, min(end, start + LONGEST), " \t\r\n,.;:|/=)-–*")
+    span = trimmed(text, start, min(end, start + LONGEST), ",.;:|/=)-–*")
     closing = _PROWORDS.search(text, *span) if span else None
     return (span[0], closing.start()) if span and closing and closing.start() > span[0] else span
-
-
-def _trimmed(text: str, start: int, end: int, marks: str) -> Span | None:
-    part = text[start:end]
-    start += len(part) - len(part.lstrip(marks))
-    return (start, start + len(kept)) if (kept := part.strip(marks)) else None

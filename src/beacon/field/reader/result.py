@@ -39,3 +39,5 @@ class Reading:
     sender: str | None = None
     fragment: Draft | None = None
     """In a message with no record, what it would change in an earlier one."""
+    warnings: list[str] = field(default_factory=list)
+    """Which limit left part of the message unread."""

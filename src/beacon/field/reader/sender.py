@@ -16,7 +16,7 @@ def sender_of(mentions: Sequence[Mention], clusters: Sequence[Cluster]) -> Menti
         opens = before[-1:] == ["from"] and unit.start <= 4
         return before[-2:] == ["this", "is"] or before[-1:] == ["de"] or opens or after in ("here", "sends", "calling")
 
-    asked_about = [m for cluster in clusters if cluster.topic.startswith(("query", "forecast")) for m in cluster.core]
+    asked_about = {m for cluster in clusters if cluster.topic.startswith(("query", "forecast")) for m in cluster.core}
     about = [m for m in mentions if m.role in ("unit", "callsign") and m.asserted > 0.5 and m not in asked_about]
     alone = units if len({unit.text.lower() for unit in units}) == 1 and units[0].start == 0 else []
     return next(iter([*filter(announced, units), *about, *(m for m in alone if m not in asked_about)]), None)

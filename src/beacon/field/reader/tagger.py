@@ -1,5 +1,6 @@
 """Runs the learned model, and turns its scores for tokens into mentions."""
 
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from beacon.core import inference
 from beacon.field.reader.certainties import Scores, overrule
 from beacon.field.reader.features import Encoder
-from beacon.field.reader.labels import LINES, ROLES, TOPICS
+from beacon.field.reader.labels import GROUPS, LINES, PATIENT_FACTS, ROLES, TOPICS
+from beacon.field.reader.links import Links
 from beacon.field.reader.mentions import Mention, Tagging
 from beacon.field.reader.numerals import SCALES
 from beacon.field.reader.tokens import Tokens, word_at
@@ -19,6 +21,8 @@ _Span = tuple[int, int, int]
 
 # A topic that the message as a whole shows gets its likeliest token as a cue, even where no token is sure to be one.
 PRESENT = 0.5
+# A full stretch takes 30 MB while the model runs, and the runtime keeps what it has once needed.
+RUNS_AT_ONCE = 2
 # Two of these never stand side by side with nothing between them.
 _UNBROKEN = np.isin(ROLES, ("freq", "period", "count", "uom", *LINES))
 
@@ -28,17 +32,20 @@ class Tagger:
 
     def __init__(self, path: Path, vocabulary: Vocabulary) -> None:
         self._session = inference.session(path)
+        self._running = threading.Semaphore(RUNS_AT_ONCE)
         lists = self._session.get_modelmeta().custom_metadata_map
         self.encoder = Encoder(lists["pieces"].split("\n"), lists["words"].split("\n"), vocabulary)
 
-    def tag(self, tokens: Tokens) -> Tagging:
-        encoding = self.encoder.encode(tokens)
+    def tag(self, tokens: Tokens, roster: frozenset[str]) -> Tagging:
+        """What the model finds in a stretch of a message."""
+        encoding = self.encoder.encode(tokens, roster)
         inputs = {"rows": np.array([encoding.rows], np.int64), "picks": np.array([encoding.firsts], np.int64)}
-        *by_row, present, links = (output[0] for output in self._session.run(None, inputs))
-        return decode(tokens, [scores[encoding.firsts] for scores in by_row], present, links)
+        with self._running:
+            *by_row, present, links = (output[0] for output in self._session.run(None, inputs))
+        return _decode(tokens, [scores[inputs["picks"][0]] for scores in by_row], present, links)
 
 
-def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Scores) -> Tagging:
+def _decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Scores) -> Tagging:
     """The mentions that the model's raw outputs give, and how they hang together."""
     roles, begins, scopes, classes, topics = map(_chances, by_token)
     overrule(tokens, roles, scopes)
@@ -60,7 +67,7 @@ def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Score
         )
 
     mentions = [mention(*span) for span in _whole_names(tokens, _spans(tokens, roles, begins[:, 1]), 1 - scopes[:, 0])]
-    shown = {TOPICS[np.argmax(found.topics)] for found in mentions if found.asserted > 0.5}
+    shown = {TOPICS[found.topics.index(max(found.topics))] for found in mentions if found.asserted > 0.5}
     for n, topic in enumerate(TOPICS):
         if present[n] > PRESENT and topic not in shown:
             cue = ROLES.index("cue")
@@ -69,17 +76,27 @@ def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Score
                 mentions.append(mention(at, at + 1, cue))
     mentions.sort(key=lambda found: found.start)
 
-    means = np.zeros((len(mentions), len(tokens)), np.float32)
-    for row, found in zip(means, mentions, strict=True):
-        row[found.start : found.end] = 1 / (found.end - found.start)
-    share, counts = (means @ links[:, :, n] @ means.T for n in (0, 1))
-    pairs = [(first, second) for first in mentions for second in mentions]
+    share, counts = _between(mentions, links).transpose(2, 0, 1)
+    facts = [(n, found) for n, found in enumerate(mentions) if found.role in PATIENT_FACTS]
+    numbers = [(n, found) for n, found in enumerate(mentions) if found.role in ("total", *GROUPS)]
     return Tagging(
         mentions,
-        dict(zip(pairs, ((share + share.T) / 2).ravel().tolist(), strict=True)),
-        dict(zip(pairs, counts.ravel().tolist(), strict=True)),
+        Links(mentions, (share + share.T) / 2),
+        {(fact, number): counts.item(row, column) for row, fact in facts for column, number in numbers},
         dict(zip(TOPICS, present.tolist(), strict=True)),
     )
+
+
+def _between(mentions: list[Mention], links: Scores) -> Scores:
+    """The mean of the links between two mentions' tokens. A matrix product would wake numpy's threads."""
+    if not mentions:
+        return links[:0, :0]
+    at = np.array([index for found in mentions for index in range(found.start, found.end)])
+    sizes = np.array([found.end - found.start for found in mentions])
+    starts = sizes.cumsum() - sizes
+    sums = np.add.reduceat(np.add.reduceat(links[at[:, None], at], starts), starts, axis=1)
+    means: Scores = sums / (sizes[:, None] * sizes)[:, :, None]
+    return means
 
 
 def _chances(scores: Scores) -> Scores:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from types import MappingProxyType
 
 from beacon.field.reader.numerals import number, spoken_digits
-from beacon.field.reader.tokens import Tokens
+from beacon.field.reader.tokens import Tokens, plain_text_of
 from beacon.field.reader.words import LETTERS, MONTHS
 
 _HOURS_IN = MappingProxyType(
@@ -25,7 +25,7 @@ _MORNING = re.compile(r"(?<![a-z])a\.? ?m\b|morning")
 def time_fields(tokens: Tokens, start: int, end: int) -> dict[str, str | int]:
     """`time` as HHMM, with `time_zone`, `day`, `month` and `year` where they are stated; nothing if it is no time."""
     own, near = tokens[start:end], tokens[start : end + 3]
-    text = _typed(own)
+    text = plain_text_of(own)
     fields: dict[str, str | int] = {}
     if iso := _ISO.search(text):
         fields = {"year": int(iso[1]), "month": int(iso[2]), "day": int(iso[3])}
@@ -35,10 +35,15 @@ def time_fields(tokens: Tokens, start: int, end: int) -> dict[str, str | int]:
         if len(digits) == 6:
             fields["day"] = int(digits[:2])
         fields |= _date(own if len(digits) < 6 else near, digits)
-        clock = _by_half_of_day(digits[-4:], _typed(near)) if 4 <= len(digits) <= 6 else ""
+        clock = _by_half_of_day(digits[-4:], plain_text_of(near)) if 4 <= len(digits) <= 6 else ""
     if not (clock and (clock <= "2400" and clock[2:] < "60")) or not 1 <= int(fields.get("day", 1)) <= 31:
         return {}
     return {"time": clock, **_zone(tokens[start : end + 1], len(own)), **fields}
+
+
+def is_clock(word: str) -> bool:
+    """Whether a word could be a time written as HHMM."""
+    return len(word) == 4 and word.isdecimal() and word[:2] < "24" and word[2:] < "60"
 
 
 def hours(tokens: Tokens) -> float | None:
@@ -57,10 +62,6 @@ def hours(tokens: Tokens) -> float | None:
     )
     after, size = number([t for t in tokens[units[-1][0] + 1 :] if t.word != "and"]) or 0, units[-1][1]
     return total + after * (size if after < 1 else size / 60)
-
-
-def _typed(tokens: Tokens) -> str:
-    return "".join(token.word if token.glued else " " + token.word for token in tokens)
 
 
 def _clock_digits(tokens: Tokens, text: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from beacon.field.reader.result import Span
 
-_TOKEN = re.compile(r"[^\W\d_①-⑨]{1,40}|\d{1,20}|[\n\r\u2028](?:\s*[\n\r])?|\t|(\S)\1*")
+_TOKEN = re.compile(r"[^\W\d_①-⑨]{1,40}|\d{1,20}|[\n\r\u2028](?:\s*[\n\r\u2028])?|\t|(\S)\1*")
 _PLAIN_MARKS = str.maketrans("’‘′`´“”″–—−‑×•·\r\u2028", "'''''\"\"\"----x**\n\n")
 _INVISIBLE = ("Cf", "Mn", "Cs")
 
@@ -64,6 +64,11 @@ def span_of(tokens: Tokens) -> Span:
 def text_of(tokens: Tokens) -> str:
     """The tokens as they were written, on one line."""
     return "".join(token.raw if token.glued else " " + token.raw for token in tokens if token.raw.strip()).strip()
+
+
+def plain_text_of(tokens: Tokens) -> str:
+    """The tokens' plain words, spaced as they were written."""
+    return "".join(token.word if token.glued else " " + token.word for token in tokens)
 
 
 def word_at(tokens: Tokens, index: int) -> str:

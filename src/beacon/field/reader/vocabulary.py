@@ -2,9 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,20 +19,32 @@ LONGEST_NAME = 6
 SHORTEST_MISSPELLING = 6
 
 _PARTS = re.compile(r"[^\W\d_]+|\d+")
+_IN_A_KEY = {word: str(value) for word, value in NUMBERS.items()} | dict.fromkeys(POINTS, "")
 
 
-@lru_cache(maxsize=8192)
 def spelling_key(name: str) -> str:
     """One spelling for "JP-8" and "jay pee eight", or "MREs" and "m r e"."""
-    words = _PARTS.findall(name.casefold())
+    return key_of(parts_of(name))
+
+
+def parts_of(name: str) -> tuple[str, ...]:
+    """A name's runs of letters and of digits, in lower case."""
+    name = name.casefold()
+    return (name,) if name.isalpha() else tuple(_PARTS.findall(name))
+
+
+def key_of(words: Sequence[str]) -> str:
+    """The spelling key of a name that has these parts."""
     if len(words) > 1 and words[0] in LETTER_NAMES and words[1] in LETTER_NAMES:
         words = [LETTER_NAMES.get(word, word) for word in words]
-    key = "".join(str(NUMBERS.get(word, word)) for word in words if word not in POINTS)
+    key = "".join(map(_IN_A_KEY.get, words, words))
+    if not key.endswith("s"):
+        return key
     if key.endswith("ies"):
         return key[:-3] + "y"
     if key.endswith(("xes", "ches", "shes", "oes", "sses")):
         return key[:-2]
-    return key[:-1] if len(key) > 2 and key.endswith("s") and not key.endswith("ss") else key
+    return key[:-1] if len(key) > 2 and not key.endswith("ss") else key
 
 
 @dataclass(frozen=True)
@@ -64,10 +75,6 @@ class Vocabulary:
             except ValueError as error:
                 raise ValueError(f"the vocabulary file {path} is not usable: {error}") from error
         return vocabulary
-
-    def with_units(self, names: Iterable[str]) -> Self:
-        """The same, knowing these unit names and call signs too."""
-        return replace(self, units=self.units | {key for name in names if (key := spelling_key(name))})
 
     def item(self, name: str) -> Item | None:
         """The item of exactly this name, give or take one typing slip in a long word."""
@@ -106,7 +113,8 @@ class Vocabulary:
                 items |= {key: Item(items[keys[0]].key if keys[0] in items else keys[0], supply_class) for key in keys}
         for uom, entries in _table(data, "measures", UOMS).items():
             measures |= {spelling_key(name): uom for name in _names(entries, f"measures.{uom}")}
-        return replace(self, items=items, measures=measures).with_units(_names(data.get("units", []), "units"))
+        units = self.units | set(map(spelling_key, _names(data.get("units", []), "units")))
+        return replace(self, items=items, measures=measures, units=units)
 
 
 def _table(data: dict[str, Any], name: str, keys: tuple[str, ...]) -> dict[str, list[Any]]:
