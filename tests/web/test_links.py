@@ -54,6 +54,15 @@ def test_a_refused_record_is_shown_and_retried_and_an_outage_counts_its_backlog(
     expect(screen.status).to_contain_text("TAK down, 1 to send")
 
 
+def test_a_card_says_how_the_links_stand_that_carry_it(foundry, server, visit, enter):
+    foundry.judge = lambda parameters: invalid("no such unit")
+    enter("medevac", unit="Bravo Co", grid=GRID, urgent=1)
+    screen = visit(server.url).live()
+    expect(screen.card).to_contain_text("Only on this laptop")
+    screen.button("Confirm").click()
+    expect(screen.card).to_contain_text("Nothing is left to send to TAK. Foundry refused it. Check by voice")
+
+
 def test_each_link_has_a_layer_on_the_map(far, server, visit):
     far.send(position(lasts=3600))
     eventually(lambda: httpx2.get(f"{server.url}/tak/status").json()["positions"])

@@ -9,6 +9,12 @@ from tests.web.screen import PHONE
 
 pytestmark = pytest.mark.outside
 
+LOOKING = {
+    *("AcknowledgeA", "Close", "Search", "Replay", "Records", "Files", "CSV", "GeoJSON", "JSON Lines"),
+    *("Agent", "Mesh", "Links", "Roster", "Limits", "Next decisionJ", "Widen this view"),
+    *("Switch to night colours", "Shift handover, to print", "Print"),
+}
+
 
 @pytest.fixture
 def node(server):
@@ -50,6 +56,42 @@ def test_lower_roles_are_not_offered_what_they_may_not_do(node, server, visit):
         expect(screen.button("Confirm")).to_have_count(0)
         expect(screen.page.get_by_label("Report text")).to_have_count(boxes)
         assert screen.flaws() == []
+
+
+def controls(screen):
+    """The names of the buttons and file pickers on every view, and on the cards of a repeat and an unread message."""
+    found = set()
+
+    def note(sign):
+        expect(screen.page.locator("main")).to_contain_text(sign)
+        names = "all => all.map((each) => each.ariaLabel ?? each.textContent)"
+        found.update(screen.page.locator(".button").evaluate_all(names))
+
+    screen.open_decision("Repeat?")
+    note("is running out")
+    screen.region("Inbox").get_by_role("button").first.click()
+    note("Ask the sender")
+    screen.view("Log")
+    screen.button("Files").click()
+    note("km of road")
+    screen.view("Library")
+    note("beacon-forms.md")
+    for part, sign in {"Agent": "Waiting", "Mesh": "Peers", "Roster": "Viper 6", "Limits": "Capacities"}.items():
+        screen.system(part)
+        note(sign)
+    assert screen.flaws() == []
+    return found
+
+
+def test_no_view_offers_a_lower_role_what_the_node_would_refuse(demo, visit, home):
+    with Node(home / "demo.db") as node:
+        for sender in ("Cobra 6", "Anvil 6"):
+            node.ask(REPORT, sender=sender)
+        tokens = [node.operators.add(f"A {role}", role) for role in ("viewer", "reporter", "operator")]
+    viewer, reporter, operator = (controls(sign_in(visit(demo.url), token).live()) for token in tokens)
+    assert viewer - LOOKING == set()
+    assert reporter - LOOKING == {"Send", "Give an earlier time", "Push to talk", "Reword", "Say"}
+    assert operator > reporter | {"Merge", "Done", "Dismiss", "Play", "Add a manual", "Enable", "Remove Bravo Co"}
 
 
 def test_a_revoked_page_closes_and_keeps_its_unsent_report(node, server, visit):

@@ -7,6 +7,7 @@ import { useOutbox } from "../report/outbox";
 import { Brand } from "../shell/Brand";
 import { useHealth } from "../shell/useHealth";
 import { Button } from "../ui/Button";
+import { Form } from "../ui/Form";
 import { Labelled } from "../ui/Labelled";
 import { Failure, Notice } from "../ui/Notice";
 import { counted } from "../ui/words";
@@ -31,14 +32,7 @@ export function SignIn() {
   });
   return (
     <main className="sign-in">
-      <form
-        className="stack"
-        aria-label="Sign in"
-        onSubmit={(event) => {
-          event.preventDefault();
-          signIn.mutate(token);
-        }}
-      >
+      <Form className="stack" aria-label="Sign in" onSubmit={() => signIn.mutate(token)}>
         <Brand />
         <h2>Sign in{health && ` to ${health.node}`}</h2>
         <Labelled label="Your token">
@@ -62,7 +56,7 @@ export function SignIn() {
         <p className="small muted">
           Whoever runs this node makes a token with <code>beacon operator add NAME</code>.
         </p>
-      </form>
+      </Form>
     </main>
   );
 }

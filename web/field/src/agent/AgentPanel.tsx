@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Pause, Play, Square } from "lucide-react";
+import { ForOperators } from "../access/ForOperators";
 import { api, reply, type Schemas } from "../api/client";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
@@ -23,7 +24,7 @@ export function AgentPanel() {
       <Section
         title="Agent"
         tools={
-          <>
+          <ForOperators>
             {running ? (
               <Button icon={Pause} onClick={() => turn.mutate("pause")}>
                 Pause the queue
@@ -36,7 +37,7 @@ export function AgentPanel() {
             <Button icon={Square} disabled={state === "OFF"} onClick={() => turn.mutate("stop")}>
               Stop
             </Button>
-          </>
+          </ForOperators>
         }
       >
         <div className="stack section-body">
@@ -82,9 +83,11 @@ function Job({ job }: { job: Schemas["Job"] }) {
           {job.text}
         </span>
         {job.state !== "processing" && (
-          <Button disabled={retry.isPending} onClick={() => retry.mutate()}>
-            {job.state === "error" ? "Retry" : "Read now"}
-          </Button>
+          <ForOperators>
+            <Button disabled={retry.isPending} onClick={() => retry.mutate()}>
+              {job.state === "error" ? "Retry" : "Read now"}
+            </Button>
+          </ForOperators>
         )}
       </div>
       {job.error && !retry.error && <p className="small muted">{job.error}</p>}

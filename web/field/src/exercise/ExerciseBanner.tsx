@@ -1,5 +1,6 @@
 import { FlaskConical, Pause, Play, RotateCcw, SkipForward, Square } from "lucide-react";
 import { useState } from "react";
+import { ForOperators } from "../access/ForOperators";
 import { closeDesk } from "../shell/navigation";
 import { Button } from "../ui/Button";
 import { useExercise } from "./useExercise";
@@ -26,7 +27,9 @@ export function ExerciseBanner() {
           )
         )}
       </p>
-      <Controls {...exercise} />
+      <ForOperators>
+        <Controls {...exercise} />
+      </ForOperators>
     </aside>
   );
 }

@@ -1,5 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { ForOperators } from "../access/ForOperators";
 import { api, reply, type Schemas } from "../api/client";
 import { RoadNetwork } from "../routes/RoadNetwork";
 import { useTimes } from "../time/format";
@@ -26,9 +27,11 @@ export function Imports() {
       <Section
         title="Import"
         tools={
-          <FileButton accept={ACCEPTED} onFile={choose}>
-            Choose a log or a sheet
-          </FileButton>
+          <ForOperators>
+            <FileButton accept={ACCEPTED} onFile={choose}>
+              Choose a log or a sheet
+            </FileButton>
+          </ForOperators>
         }
       >
         <div className="section-body">
@@ -78,12 +81,12 @@ function EarlierImport({ entry, onReplace }: { entry: Schemas["Import"]; onRepla
             </Button>
           </>
         ) : (
-          <>
+          <ForOperators>
             <Button onClick={() => setRetracting(true)}>Retract</Button>
             <FileButton accept={ACCEPTED} onFile={onReplace}>
               Replace
             </FileButton>
-          </>
+          </ForOperators>
         )}
       </div>
       {retract.data?.notes.map((note) => (

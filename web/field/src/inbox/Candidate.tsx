@@ -1,4 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { ForOperators } from "../access/ForOperators";
 import { api, reply } from "../api/client";
 import { KINDS, latestValues, unitOf } from "../records/describe";
 import { recordQuery } from "../records/queries";
@@ -24,9 +25,11 @@ export function Candidate({ report, uuid }: { report: string; uuid: string }) {
           <br />
           <span className="small muted">{latestValues(record).summary}</span>
         </p>
-        <Button disabled={apply.isPending} onClick={() => apply.mutate()}>
-          It means this one
-        </Button>
+        <ForOperators>
+          <Button disabled={apply.isPending} onClick={() => apply.mutate()}>
+            It means this one
+          </Button>
+        </ForOperators>
       </div>
       <Failure error={apply.error} />
     </div>

@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Check, Mail, Pencil } from "lucide-react";
 import { useState } from "react";
+import { useMay } from "../access/session";
 import { api, reply } from "../api/client";
 import { Evidence } from "../forms/Evidence";
 import { NextButton } from "../queue/NextButton";
@@ -10,6 +11,7 @@ import { DeskHeader } from "../shell/DeskHeader";
 import { Age } from "../time/Age";
 import { useTimes } from "../time/format";
 import { Button } from "../ui/Button";
+import { Form } from "../ui/Form";
 import { Failure, Notice } from "../ui/Notice";
 import { Candidate } from "./Candidate";
 import type { Report } from "./useInbox";
@@ -69,6 +71,8 @@ function whyItWaits({ doubts, created, changed }: Report): string {
 
 function Handling({ report }: { report: Report }) {
   const [note, setNote] = useState("");
+  const mayReport = useMay("reporter");
+  const mayClear = useMay("operator");
   const params = { path: { uuid: report.report_uuid } };
   const done = useMutation({
     mutationFn: () => reply(api.POST("/inbox/{uuid}/done", { params, body: { note: note.trim() || null } })),
@@ -77,26 +81,28 @@ function Handling({ report }: { report: Report }) {
   return (
     <>
       <Failure error={done.error} />
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          done.mutate();
-        }}
-      >
-        <input
-          aria-label="What was done"
-          placeholder="What was done (optional)"
-          value={note}
-          onChange={(event) => setNote(event.target.value)}
-        />
-        <Button look="primary" type="submit" icon={Check} disabled={done.isPending}>
-          Done
-        </Button>
-        <Button icon={Pencil} onClick={() => redraft(report.text, report.speaker)}>
-          Reword
-        </Button>
-      </form>
+      <Form className="row" onSubmit={() => done.mutate()}>
+        {mayClear ? (
+          <>
+            <input
+              aria-label="What was done"
+              placeholder="What was done (optional)"
+              value={note}
+              onChange={(event) => setNote(event.target.value)}
+            />
+            <Button look="primary" type="submit" icon={Check} disabled={done.isPending}>
+              Done
+            </Button>
+          </>
+        ) : (
+          <p className="grow small muted">Only an operator can clear a message.</p>
+        )}
+        {mayReport && (
+          <Button icon={Pencil} onClick={() => redraft(report.text, report.speaker)}>
+            Reword
+          </Button>
+        )}
+      </Form>
     </>
   );
 }

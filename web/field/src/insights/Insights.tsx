@@ -1,5 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Check, Info, Lightbulb, OctagonAlert, Sparkles, TriangleAlert, X } from "lucide-react";
+import { ForOperators } from "../access/ForOperators";
 import { api, reply, type Schemas } from "../api/client";
 import { usePicture } from "../picture/store";
 import { Citations } from "../records/RecordLink";
@@ -73,8 +74,12 @@ function InsightRow({ insight }: { insight: Schemas["Insight"] }) {
         <span className="grow">
           <Citations uuids={insight.sources} />
         </span>
-        {open && <Button look="quiet" icon={Check} label="Acknowledge" onClick={() => handle.mutate("acknowledge")} />}
-        <Button look="quiet" icon={X} label="Dismiss" onClick={() => handle.mutate("dismiss")} />
+        <ForOperators>
+          {open && (
+            <Button look="quiet" icon={Check} label="Acknowledge" onClick={() => handle.mutate("acknowledge")} />
+          )}
+          <Button look="quiet" icon={X} label="Dismiss" onClick={() => handle.mutate("dismiss")} />
+        </ForOperators>
       </div>
       <Failure error={handle.error} />
     </div>

@@ -1,5 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { FileText, Trash2 } from "lucide-react";
+import { ForOperators } from "../access/ForOperators";
 import { api, multipart, reply } from "../api/client";
 import { Button } from "../ui/Button";
 import { FileButton } from "../ui/FileButton";
@@ -35,9 +36,11 @@ export function Documents() {
       title="Documents"
       count={documents?.length}
       tools={
-        <FileButton accept=".pdf,.txt,.md" onFile={add.mutate}>
-          Add a manual
-        </FileButton>
+        <ForOperators>
+          <FileButton accept=".pdf,.txt,.md" onFile={add.mutate}>
+            Add a manual
+          </FileButton>
+        </ForOperators>
       }
     >
       <div className="stack section-body">
@@ -70,7 +73,9 @@ export function Documents() {
                 </span>
               </p>
               {source === "added" && (
-                <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => remove.mutate(name)} />
+                <ForOperators>
+                  <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => remove.mutate(name)} />
+                </ForOperators>
               )}
             </div>
             {warnings.map((warning) => (

@@ -5,6 +5,7 @@ import { api, reply } from "../api/client";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { Explained } from "../ui/Explained";
+import { Form } from "../ui/Form";
 import { Failure } from "../ui/Notice";
 import { Documents } from "./Documents";
 
@@ -14,13 +15,7 @@ export function LibraryView() {
   return (
     <div className="scroll">
       <section className="section" aria-label="Search">
-        <form
-          className="stack padded"
-          onSubmit={(event) => {
-            event.preventDefault();
-            search.mutate();
-          }}
-        >
+        <Form className="stack padded" onSubmit={() => search.mutate()}>
           <div className="row">
             <input
               type="search"
@@ -34,7 +29,7 @@ export function LibraryView() {
             </Button>
           </div>
           <Failure error={search.error} />
-        </form>
+        </Form>
         {search.data?.results.length === 0 && (
           <Empty icon={SearchX} title="Not found">
             No passage answers that. Try other words, or add the manual below.

@@ -16,7 +16,7 @@ export const LINK_TONES: Record<Link["state"], Tone> = {
   error: "danger",
 };
 
-const linksQuery = {
+export const linksQuery = {
   queryKey: ["links"],
   queryFn: () => reply(api.GET("/links")),
   refetchInterval: 4000,

@@ -2,7 +2,7 @@ import type { FieldRecord } from "../api/client";
 import type { Actions } from "../records/queries";
 import { capitalised, words } from "../ui/words";
 
-export const STAGES = ["requested", "dispatched", "picked_up", "delivered"] as const;
+const STAGES = ["requested", "dispatched", "picked_up", "delivered"] as const;
 const WITH_CANCELLED = [...STAGES, "cancelled"] as const;
 
 export function nextStage({ stage }: FieldRecord) {

@@ -2,10 +2,12 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { useMay } from "../access/session";
 import { api, reply } from "../api/client";
 import { useTimes } from "../time/format";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
+import { Form } from "../ui/Form";
 import { Failure } from "../ui/Notice";
 import { Section } from "../ui/Section";
 
@@ -31,6 +33,7 @@ export function Chat() {
   const times = useTimes();
   const lines = useLines();
   const [text, setText] = useState("");
+  const maySay = useMay("reporter");
   const say = useMutation({
     mutationFn: () => reply(api.POST("/mesh/messages", { body: { text } })),
     onSuccess: () => setText(""),
@@ -42,26 +45,23 @@ export function Chat() {
   }, [newest]);
   return (
     <Section title="Operator chat">
-      <form
-        className="stack section-body"
-        onSubmit={(event) => {
-          event.preventDefault();
-          say.mutate();
-        }}
-      >
-        <div className="row">
-          <input
-            aria-label="Chat message"
-            placeholder="A line for the other operators. It makes no record."
-            maxLength={500}
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-          />
-          <Button type="submit" disabled={!text.trim() || say.isPending}>
-            Say
-          </Button>
-        </div>
+      <Form className="stack section-body" onSubmit={() => say.mutate()}>
+        {maySay && (
+          <div className="row">
+            <input
+              aria-label="Chat message"
+              placeholder="A line for the other operators. It makes no record."
+              maxLength={500}
+              value={text}
+              onChange={(event) => setText(event.target.value)}
+            />
+            <Button type="submit" disabled={!text.trim() || say.isPending}>
+              Say
+            </Button>
+          </div>
+        )}
         <Failure error={say.error} />
+        {!maySay && lines?.length === 0 && <p className="small muted">Nobody has said anything.</p>}
         <ol className="history">
           {lines?.map((line) => (
             <li key={line.id}>
@@ -72,7 +72,7 @@ export function Chat() {
             </li>
           ))}
         </ol>
-      </form>
+      </Form>
     </Section>
   );
 }

@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import { ForOperators } from "../access/ForOperators";
 import { api, reply } from "../api/client";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
@@ -24,13 +25,15 @@ export function MeshPanel() {
       <Section
         title="Mesh"
         tools={
-          <Button
-            look={mesh.enabled ? "plain" : "primary"}
-            disabled={mesh.state === "locked" || turn.isPending}
-            onClick={() => turn.mutate(mesh.enabled ? "disable" : "enable")}
-          >
-            {mesh.enabled ? "Disable" : "Enable"}
-          </Button>
+          <ForOperators>
+            <Button
+              look={mesh.enabled ? "plain" : "primary"}
+              disabled={mesh.state === "locked" || turn.isPending}
+              onClick={() => turn.mutate(mesh.enabled ? "disable" : "enable")}
+            >
+              {mesh.enabled ? "Disable" : "Enable"}
+            </Button>
+          </ForOperators>
         }
       >
         <div className="stack section-body">

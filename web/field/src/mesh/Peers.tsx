@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { RadioTower } from "lucide-react";
+import { ForOperators } from "../access/ForOperators";
 import { api, reply, type Schemas } from "../api/client";
 import { Age } from "../time/Age";
 import { Badge } from "../ui/Badge";
@@ -23,14 +24,14 @@ export function Peers({ peers, enabled }: { peers: Peer[]; enabled: boolean }) {
       title="Peers"
       count={peers.length}
       tools={
-        <>
+        <ForOperators>
           <Button disabled={!enabled || ping.isPending} onClick={() => ping.mutate()}>
             Ping
           </Button>
           <Button disabled={!enabled} title="It shows in every node's chat" onClick={() => test.mutate()}>
             Send a test event
           </Button>
-        </>
+        </ForOperators>
       }
     >
       {(answers || error) && (

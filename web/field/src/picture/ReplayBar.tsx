@@ -17,7 +17,7 @@ export function startReplay(): void {
   showView("picture");
 }
 
-export function endReplay(): void {
+function endReplay(): void {
   usePicture.setState({ replay: null });
 }
 

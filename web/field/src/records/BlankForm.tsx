@@ -7,6 +7,7 @@ import { toFields } from "../forms/values";
 import { DeskHeader } from "../shell/DeskHeader";
 import { closeDesk, openRecord } from "../shell/navigation";
 import { Button } from "../ui/Button";
+import { Form } from "../ui/Form";
 import { Failure } from "../ui/Notice";
 import { KINDS } from "./describe";
 
@@ -20,14 +21,7 @@ export function BlankForm({ kind }: { kind: Kind }) {
     onSuccess: (record) => openRecord(record.event_uuid),
   });
   return (
-    <form
-      className="card"
-      aria-label="Blank form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        enter.mutate();
-      }}
-    >
+    <Form className="card" aria-label="Blank form" onSubmit={() => enter.mutate()}>
       <DeskHeader icon={KINDS[kind].icon} kind={KINDS[kind].name} title="New">
         Fill in what is known. An incomplete record is kept, and shows what it lacks.
       </DeskHeader>
@@ -43,6 +37,6 @@ export function BlankForm({ kind }: { kind: Kind }) {
           <Button onClick={closeDesk}>Cancel</Button>
         </div>
       </footer>
-    </form>
+    </Form>
   );
 }

@@ -1,8 +1,9 @@
+import { useMay } from "../access/session";
 import type { FieldRecord } from "../api/client";
 import { Button } from "../ui/Button";
 import { Explained } from "../ui/Explained";
 import { Notice } from "../ui/Notice";
-import { latestValues, stillCounts } from "./describe";
+import { latestValues, shortId, stillCounts } from "./describe";
 import type { Actions } from "./queries";
 import { RecordLink } from "./RecordLink";
 
@@ -14,6 +15,10 @@ const FLAGS = {
 /** All that a person should know before they act on a record, gravest first. */
 export function Cautions({ record, actions }: { record: FieldRecord; actions: Actions }) {
   const { warnings, obstacle } = latestValues(record);
+  const repeated = stillCounts(record) && record.duplicate_of;
+  // That warning has a notice of its own, with the ways to settle it.
+  const others = warnings.filter((warning) => !(repeated && warning.endsWith(`duplicate of ${shortId(repeated)}`)));
+  const mayDecide = useMay("operator");
   const button = (action: "merge" | "review", text: string) => (
     <Button disabled={actions.isPending} onClick={() => actions.mutate({ do: action })}>
       {text}
@@ -28,7 +33,7 @@ export function Cautions({ record, actions }: { record: FieldRecord; actions: Ac
       ))}
       {obstacle && record.urgency !== null && <Notice tone="danger">It cannot be confirmed yet: {obstacle}.</Notice>}
       {record.conflicts.length > 0 && (
-        <Notice tone="danger" actions={button("review", "Mark as seen")}>
+        <Notice tone="danger" actions={mayDecide && button("review", "Mark as seen")}>
           <strong>Two nodes disagreed.</strong> {record.conflicts.join(". ")}.
         </Notice>
       )}
@@ -38,17 +43,19 @@ export function Cautions({ record, actions }: { record: FieldRecord; actions: Ac
           confirmed stands until you decide.
         </Notice>
       )}
-      {record.duplicate_of && stillCounts(record) && (
+      {repeated && (
         <Notice
           tone="warn"
           actions={
-            <>
-              {button("merge", "Merge")}
-              {button("review", "Keep both")}
-            </>
+            mayDecide && (
+              <>
+                {button("merge", "Merge")}
+                {button("review", "Keep both")}
+              </>
+            )
           }
         >
-          This seems to repeat <RecordLink uuid={record.duplicate_of} />.
+          This seems to repeat <RecordLink uuid={repeated} />.
         </Notice>
       )}
       {record.merged_into && (
@@ -56,7 +63,7 @@ export function Cautions({ record, actions }: { record: FieldRecord; actions: Ac
           Merged into <RecordLink uuid={record.merged_into} />.
         </Notice>
       )}
-      {warnings.map((warning) => (
+      {others.map((warning) => (
         <Notice key={warning} tone={warning.includes("DANGER CLOSE") ? "danger" : "warn"}>
           <Explained text={warning} />
         </Notice>

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { FieldRecord } from "../api/client";
 import { Button } from "../ui/Button";
+import { Form } from "../ui/Form";
 import { focusOnMount } from "../ui/focus";
 import { spacedGrid } from "../ui/words";
 import { latestValues, textOf } from "./describe";
@@ -17,14 +18,7 @@ export function FiresStep({ record, disabled, onConfirm, onCancel }: Props) {
   const [checked, setChecked] = useState(false);
   const grid = textOf(latestValues(record).fields, "grid");
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onConfirm();
-      }}
-      onKeyDown={(event) => event.key === "Escape" && onCancel()}
-    >
+    <Form className="stack" onSubmit={onConfirm} onCancel={onCancel}>
       <label className="row">
         <input type="checkbox" ref={focusOnMount} checked={checked} onChange={() => setChecked(!checked)} />
         <span>
@@ -39,6 +33,6 @@ export function FiresStep({ record, disabled, onConfirm, onCancel }: Props) {
           Confirm the call for fire
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Laptop, Network, ShieldAlert } from "lucide-react";
 import { api, type FieldRecord, reply } from "../api/client";
+import { useCarriers } from "../links/useCarriers";
 import { meshQuery } from "../mesh/useMesh";
 import { listed } from "../ui/words";
 
@@ -16,15 +17,20 @@ export function Holders({ record }: { record: FieldRecord }) {
   });
   const names = (current: boolean) => holders.filter((holder) => holder.current === current).map(({ name }) => name);
   const [current, behind] = [names(true), names(false)];
-  const urgent = current.length === 0 && record.status === "confirmed";
+  const carriers = useCarriers(record);
+  const passedOn = current.length > 0 || carriers.some(({ through }) => through);
+  const urgent = !passedOn && record.status === "confirmed";
+  const sentences = [
+    current.length > 0 && `Also held by ${listed(current)}.`,
+    ...carriers.map(({ said }) => said),
+    current.length === 0 && advice(carriers.length > 0, passedOn),
+    behind.length > 0 && `An earlier version is with ${listed(behind)}.`,
+  ];
   return (
     <div>
       <p className="holders toned" data-tone={urgent ? "warn" : "plain"}>
-        {current.length > 0 ? <Network /> : <Laptop />}
-        <span>
-          {current.length > 0 ? `Also held by ${listed(current)}.` : "Only on this laptop: pass it by voice."}
-          {behind.length > 0 && ` An earlier version is with ${listed(behind)}.`}
-        </span>
+        {passedOn ? <Network /> : <Laptop />}
+        <span>{sentences.filter(Boolean).join(" ")}</span>
       </p>
       {record.kind === "fires" && (
         <p className="holders">
@@ -34,4 +40,9 @@ export function Holders({ record }: { record: FieldRecord }) {
       )}
     </div>
   );
+}
+
+function advice(linked: boolean, passedOn: boolean): string {
+  if (passedOn) return "Check by voice that it was seen.";
+  return linked ? "Pass it by voice." : "Only on this laptop: pass it by voice.";
 }

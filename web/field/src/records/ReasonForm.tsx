@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { Button } from "../ui/Button";
+import { Form } from "../ui/Form";
 import { focusOnMount } from "../ui/focus";
 
 interface Props {
@@ -13,14 +14,7 @@ interface Props {
 export function ReasonForm({ verb, disabled, onSubmit, onCancel }: Props) {
   const [reason, setReason] = useState("");
   return (
-    <form
-      className="row"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit(reason.trim() || null);
-      }}
-      onKeyDown={(event) => event.key === "Escape" && onCancel()}
-    >
+    <Form className="row" onSubmit={() => onSubmit(reason.trim() || null)} onCancel={onCancel}>
       <input
         ref={focusOnMount}
         aria-label="Reason"
@@ -32,6 +26,6 @@ export function ReasonForm({ verb, disabled, onSubmit, onCancel }: Props) {
         {verb}
       </Button>
       <Button onClick={onCancel}>Back</Button>
-    </form>
+    </Form>
   );
 }

@@ -9,6 +9,7 @@ import { toFields } from "../forms/values";
 import { findRecord } from "../picture/changes";
 import { usePicture } from "../picture/store";
 import { Recommendation } from "../routes/Recommendation";
+import { Form } from "../ui/Form";
 import { Failure } from "../ui/Notice";
 import { useShortcut } from "../ui/useShortcut";
 import { CardFooter } from "./CardFooter";
@@ -60,14 +61,7 @@ function Card({ latest, detail }: { latest: FieldRecord; detail?: RecordDetail }
           {detail && detail.reports.length > 0 && (
             <Sources record={record} reports={detail.reports} lit={lit} onLight={setLit} />
           )}
-          <form
-            id="record-form"
-            onSubmit={(event) => {
-              event.preventDefault();
-              save();
-            }}
-            onKeyDown={(event) => event.key === "Escape" && editor.close()}
-          >
+          <Form id="record-form" onSubmit={save} onCancel={editor.close}>
             <FormSheet
               kind={record.kind}
               fields={values.fields}
@@ -77,7 +71,7 @@ function Card({ latest, detail }: { latest: FieldRecord; detail?: RecordDetail }
               lit={lit}
               onLight={setLit}
             />
-          </form>
+          </Form>
         </div>
         {record.kind === "reroute" && (
           <Recommendation

@@ -13,7 +13,7 @@ export function recordQuery(uuid: string) {
   });
 }
 
-export type Action =
+type Action =
   | { do: "confirm" | "merge" | "review" }
   | { do: "reject" | "retract"; reason: string | null }
   | { do: "edit"; fields: Fields }

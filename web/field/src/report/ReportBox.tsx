@@ -6,6 +6,7 @@ import { KINDS } from "../records/describe";
 import { open, useNavigation } from "../shell/navigation";
 import { useNodeClock } from "../time/clock";
 import { Button } from "../ui/Button";
+import { Form } from "../ui/Form";
 import { Labelled } from "../ui/Labelled";
 import { Failure, Notice } from "../ui/Notice";
 import { Section } from "../ui/Section";
@@ -44,10 +45,9 @@ export function ReportBox() {
 
   return (
     <Section title="Report" className="report" tools={<BlankFormMenu />}>
-      <form
+      <Form
         className="stack section-body"
-        onSubmit={(event) => {
-          event.preventDefault();
+        onSubmit={() => {
           setError(null);
           voice.clear();
           if (written) submit().catch(setError);
@@ -93,7 +93,7 @@ export function ReportBox() {
         </div>
         {voiceNote && <Notice role="status">{voiceNote}</Notice>}
         <Failure error={error ?? voice.error} />
-      </form>
+      </Form>
       <div className="aftermath">
         <UnsentReports />
         <ReadBack />

@@ -1,9 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { Pencil, Trash2, Users } from "lucide-react";
 import { useState } from "react";
+import { ForOperators } from "../access/ForOperators";
 import { api, reply } from "../api/client";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
+import { Form } from "../ui/Form";
 import { Labelled } from "../ui/Labelled";
 import { Failure } from "../ui/Notice";
 import { Section } from "../ui/Section";
@@ -28,26 +30,23 @@ export function Roster() {
   });
   return (
     <Section title="Roster" count={units?.length}>
-      <form
-        className="stack section-body"
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
-      >
-        <div className="fields">
-          <Labelled label="Unit">
-            <input required value={unit.name} onChange={({ target }) => setUnit({ ...unit, name: target.value })} />
-          </Labelled>
-          <Labelled label="Other names, between commas">
-            <input value={unit.aliases} onChange={({ target }) => setUnit({ ...unit, aliases: target.value })} />
-          </Labelled>
-          <Button look="primary" type="submit" disabled={save.isPending}>
-            Save
-          </Button>
-        </div>
-        <Failure error={error ?? save.error ?? remove.error} />
-      </form>
+      <ForOperators>
+        <Form className="stack section-body" onSubmit={() => save.mutate()}>
+          <div className="fields">
+            <Labelled label="Unit">
+              <input required value={unit.name} onChange={({ target }) => setUnit({ ...unit, name: target.value })} />
+            </Labelled>
+            <Labelled label="Other names, between commas">
+              <input value={unit.aliases} onChange={({ target }) => setUnit({ ...unit, aliases: target.value })} />
+            </Labelled>
+            <Button look="primary" type="submit" disabled={save.isPending}>
+              Save
+            </Button>
+          </div>
+          <Failure error={save.error ?? remove.error} />
+        </Form>
+      </ForOperators>
+      <Failure error={error} />
       <ul>
         {units?.map(({ name, aliases = [] }) => (
           <li key={name} className="item">
@@ -55,13 +54,15 @@ export function Roster() {
               <p className="grow">
                 <strong>{name}</strong> <span className="muted">{aliases.join(", ")}</span>
               </p>
-              <Button
-                look="quiet"
-                icon={Pencil}
-                label={`Edit ${name}`}
-                onClick={() => setUnit({ name, aliases: aliases.join(", ") })}
-              />
-              <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => remove.mutate(name)} />
+              <ForOperators>
+                <Button
+                  look="quiet"
+                  icon={Pencil}
+                  label={`Edit ${name}`}
+                  onClick={() => setUnit({ name, aliases: aliases.join(", ") })}
+                />
+                <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => remove.mutate(name)} />
+              </ForOperators>
             </div>
           </li>
         ))}

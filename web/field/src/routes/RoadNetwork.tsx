@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import { ForOperators } from "../access/ForOperators";
 import { api, multipart, reply } from "../api/client";
 import { FileButton } from "../ui/FileButton";
 import { Failure, Notice } from "../ui/Notice";
@@ -16,9 +17,11 @@ export function RoadNetwork() {
     <Section
       title="Roads"
       tools={
-        <FileButton accept=".geojson,.json" onFile={load.mutate}>
-          {status?.loaded ? "Replace the roads" : "Load roads"}
-        </FileButton>
+        <ForOperators>
+          <FileButton accept=".geojson,.json" onFile={load.mutate}>
+            {status?.loaded ? "Replace the roads" : "Load roads"}
+          </FileButton>
+        </ForOperators>
       }
     >
       <div className="stack section-body">

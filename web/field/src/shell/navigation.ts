@@ -2,7 +2,7 @@ import { create } from "zustand";
 import type { Kind } from "../api/client";
 
 export type View = "picture" | "medevac" | "supply" | "log" | "whatif" | "library" | "system";
-export type SystemPart = "agent" | "mesh" | "links" | "roster" | "limits";
+type SystemPart = "agent" | "mesh" | "links" | "roster" | "limits";
 
 /** What lies on the desk, between the queue and the views. */
 export type Subject =

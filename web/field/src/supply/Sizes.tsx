@@ -1,8 +1,10 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { ForOperators } from "../access/ForOperators";
 import { api, reply, type Schemas } from "../api/client";
 import { Button } from "../ui/Button";
+import { Form } from "../ui/Form";
 import { Labelled } from "../ui/Labelled";
 import { Failure } from "../ui/Notice";
 import { Section } from "../ui/Section";
@@ -55,40 +57,43 @@ function SizeList<Size>({ title, sizes, said, put, remove, children }: Props<Siz
   const change = useMutation({ mutationFn: (request: () => Promise<unknown>) => request(), meta });
   return (
     <Section title={title}>
-      <form
-        className="stack section-body"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const form = event.currentTarget;
-          const typed = Object.fromEntries(new FormData(form));
-          const size = { ...typed, quantity: Number(typed.quantity) } as Size;
-          change.mutate(() => put(size), { onSuccess: () => form.reset() });
-        }}
-      >
-        <div className="fields">
-          <Labelled label="Item">
-            <input name="item" required />
-          </Labelled>
-          {children}
-          <Labelled label="Holds">
-            <input name="quantity" type="number" step="any" required />
-          </Labelled>
-          <Choice name="uom" label="Counted in" options={MEASURES} />
-          <Button type="submit">Add</Button>
-        </div>
-        <Failure error={change.error} />
-      </form>
+      <ForOperators>
+        <Form
+          className="stack section-body"
+          onSubmit={(form) => {
+            const typed = Object.fromEntries(new FormData(form));
+            const size = { ...typed, quantity: Number(typed.quantity) } as Size;
+            change.mutate(() => put(size), { onSuccess: () => form.reset() });
+          }}
+        >
+          <div className="fields">
+            <Labelled label="Item">
+              <input name="item" required />
+            </Labelled>
+            {children}
+            <Labelled label="Holds">
+              <input name="quantity" type="number" step="any" required />
+            </Labelled>
+            <Choice name="uom" label="Counted in" options={MEASURES} />
+            <Button type="submit">Add</Button>
+          </div>
+          <Failure error={change.error} />
+        </Form>
+      </ForOperators>
       <ul>
+        {sizes.length === 0 && <li className="item small muted">None is set.</li>}
         {sizes.map((size) => (
           <li key={said(size)} className="item">
             <div className="row">
               <p className="grow">{said(size)}</p>
-              <Button
-                look="quiet"
-                icon={Trash2}
-                label={`Remove ${said(size)}`}
-                onClick={() => change.mutate(() => remove(size))}
-              />
+              <ForOperators>
+                <Button
+                  look="quiet"
+                  icon={Trash2}
+                  label={`Remove ${said(size)}`}
+                  onClick={() => change.mutate(() => remove(size))}
+                />
+              </ForOperators>
             </div>
           </li>
         ))}

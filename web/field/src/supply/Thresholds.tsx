@@ -1,7 +1,10 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { ForOperators } from "../access/ForOperators";
+import { useMay } from "../access/session";
 import { api, reply, type Schemas } from "../api/client";
 import { Button } from "../ui/Button";
+import { Form } from "../ui/Form";
 import { Labelled } from "../ui/Labelled";
 import { Failure } from "../ui/Notice";
 import { Section } from "../ui/Section";
@@ -28,6 +31,7 @@ const meta = { topics: ["thresholds"] };
 
 export function Thresholds() {
   const [edits, setEdits] = useState<Partial<Record<Name, string>>>({});
+  const mayChange = useMay("operator");
   const current = useQuery({ queryKey: ["thresholds"], queryFn: () => reply(api.GET("/thresholds")), meta });
   const changes = Object.entries(edits).map(([name, typed]) => [name, typed ? Number(typed) : null] as const);
   const save = useMutation({
@@ -36,33 +40,30 @@ export function Thresholds() {
   });
   return (
     <Section title="Thresholds">
-      <form
-        className="stack section-body"
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate(undefined, { onSuccess: () => setEdits({}) });
-        }}
-      >
+      <Form className="stack section-body" onSubmit={() => save.mutate(undefined, { onSuccess: () => setEdits({}) })}>
         <div className="field-grid">
           {(Object.keys(LABELS) as Name[]).map((name) => (
             <Labelled key={name} label={LABELS[name]}>
               <input
                 type="number"
                 step="any"
+                readOnly={!mayChange}
                 value={edits[name] ?? current.data?.[name] ?? ""}
                 onChange={({ target }) => setEdits({ ...edits, [name]: target.value })}
               />
             </Labelled>
           ))}
         </div>
-        <div className="row">
-          <Button look="primary" type="submit" disabled={changes.length === 0 || save.isPending}>
-            Save the thresholds
-          </Button>
-          <span className="small muted">They hold on every node. An empty one goes back to its default.</span>
-        </div>
+        <ForOperators>
+          <div className="row">
+            <Button look="primary" type="submit" disabled={changes.length === 0 || save.isPending}>
+              Save the thresholds
+            </Button>
+            <span className="small muted">They hold on every node. An empty one goes back to its default.</span>
+          </div>
+        </ForOperators>
         <Failure error={save.error ?? current.error} />
-      </form>
+      </Form>
     </Section>
   );
 }

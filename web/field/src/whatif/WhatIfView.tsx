@@ -4,6 +4,7 @@ import { api, reply } from "../api/client";
 import { useRoster } from "../roster/useRoster";
 import { useRoads } from "../routes/roads";
 import { Button } from "../ui/Button";
+import { Form } from "../ui/Form";
 import { Labelled } from "../ui/Labelled";
 import { Failure } from "../ui/Notice";
 import { type Answers, assumptionsOf, NOTHING_ASSUMED, useComparison } from "./comparison";
@@ -48,14 +49,7 @@ export function WhatIfView() {
 
   return (
     <div className="scroll">
-      <form
-        className="stack padded"
-        aria-label="Assumptions"
-        onSubmit={(event) => {
-          event.preventDefault();
-          compare.mutate();
-        }}
-      >
+      <Form className="stack padded" aria-label="Assumptions" onSubmit={() => compare.mutate()}>
         <div className="fields">
           {ask("close", "If this closes", { list: "places", placeholder: "a road" })}
           {ask("from", "for a move from", {
@@ -84,7 +78,7 @@ export function WhatIfView() {
         <Failure error={compare.error} />
         <Suggestions id="places" names={names} />
         <Suggestions id="units" names={units.map(({ name }) => name)} />
-      </form>
+      </Form>
       {comparison && <Outcomes comparison={comparison} />}
     </div>
   );
