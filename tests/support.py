@@ -69,10 +69,10 @@ class Server:
 
 
 @contextmanager
-def serving(*arguments, command="serve", port=0, env=None):
+def serving(*arguments, command="serve", port=0, env=None, program=BEACON):
     """A real server process on loopback."""
     process = subprocess.Popen(
-        [*BEACON, *command.split(), "--port", str(port), *map(str, arguments)],
+        [*program, *command.split(), "--port", str(port), *map(str, arguments)],
         stdout=subprocess.PIPE,
         text=True,
         env=os.environ | (env or {}),
