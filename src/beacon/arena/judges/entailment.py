@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from beacon.core import hub, inference
-from beacon.core.extras import require
 
 MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 DOWNLOAD_MB = 380
@@ -21,7 +20,6 @@ _ENTAILMENT, _CONTRADICTION = 0, 2
 
 def pull(models: Path) -> None:
     """Fetch the published weights, and put their 8-bit form in the folder of models."""
-    require("arena", "the local judge", "onnx", "safetensors")
     from beacon.arena.judges.deberta import convert
 
     files = hub.fetch(MODEL, ["config.json", "tokenizer.json", "model.safetensors"])

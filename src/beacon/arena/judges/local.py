@@ -16,6 +16,7 @@ from beacon.arena.tendencies import AgentSet
 from beacon.arena.trees import Position
 from beacon.core import embeddings, hub
 from beacon.core.console import note
+from beacon.core.extras import require
 
 # Likeness to the claim or to one of its cues: under the first nothing is asked, and from the second it counts in full.
 RELEVANT, FULLY_RELEVANT = 0.13, 0.32
@@ -72,7 +73,7 @@ class LocalJudge(Judge):
 
     @cached_property
     def _entailment(self) -> entailment.Entailment:
-        self._fetch(entailment.MODEL, entailment.DOWNLOAD_MB, entailment.pull)
+        self._fetch(entailment.MODEL, entailment.DOWNLOAD_MB, entailment.pull, "onnx", "safetensors")
         return entailment.Entailment(self._models)
 
     @cached_property
@@ -80,8 +81,9 @@ class LocalJudge(Judge):
         self._fetch(embeddings.MODEL, 23, embeddings.pull)
         return embeddings.Embedder(self._models)
 
-    def _fetch(self, name: str, megabytes: int, pull: Callable[[Path], object]) -> None:
+    def _fetch(self, name: str, megabytes: int, pull: Callable[[Path], object], *packages: str) -> None:
         if not hub.folder_for(self._models, name).is_dir():
+            require("arena", "the local judge", *packages)
             note(f"Fetching {name} ({megabytes} MB, once) into {self._models}")
             pull(self._models)
 
