@@ -1,19 +1,21 @@
-"""How soon a commit reaches the screen, and how the page bears a large log: `python -m benchmarks.dashboard`."""
+"""A node holds 10,000 records, and headless Chromium shows its dashboard at 1366 by 768, without the map, which would
+be drawn in software. A second process commits 60 MEDEVAC requests, about two a second, and each is timed from its
+commit to the frame that shows it. The log is then scrolled for 300 frames.
+"""
 
-import argparse
-import os
 import random
-import statistics
 import tempfile
 import time
+from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 
-from beacon.core.console import say_table
 from beacon.field import Node
+from benchmarks.figures import Figure, percentile
 from tests.support import serving
 from tests.web.screen import Screen, chromium
+
+RECORDS, COMMITS, FRAMES = 10_000, 60, 300
 
 # Notes when each count of decisions has been painted: a message posted in a frame arrives after that frame.
 WATCH_QUEUE = """() => {
@@ -71,40 +73,23 @@ def commit_to_screen(node: Node, screen: Screen, commits: int, dice: random.Rand
     return delays
 
 
-def spread(values: list[float]) -> str:
-    return f"{statistics.median(values):.0f} ms median, {statistics.quantiles(values, n=20)[-1]:.0f} ms p95"
-
-
-def measure(node: Node, browser: Any, url: str, commits: int, dice: random.Random) -> list[tuple[str, str]]:
-    started = time.perf_counter()
-    screen = Screen(browser, url).live()
-    opened = time.perf_counter() - started
-    time.sleep(5)
-    delays = commit_to_screen(node, screen, commits, dice)
+def measure(node: Node, screen: Screen, dice: random.Random) -> Iterator[Figure]:
+    time.sleep(5)  # The first queries settle.
+    delays = commit_to_screen(node, screen, COMMITS, dice)
+    yield Figure(f"Commit to screen, {RECORDS:,} records, median", percentile(delays, 50), "ms")
+    yield Figure(f"Commit to screen, {RECORDS:,} records, p95", percentile(delays, 95), "ms", at_most=100)
     screen.view("Log")
     screen.region("Log").get_by_role("listitem").first.wait_for()
-    frames = screen.page.evaluate(SCROLL_LOG, 300)
-    return [
-        ("Open the page, until live", f"{opened:.1f} s"),
-        (f"Commit to screen, {commits} requests", spread(delays)),
-        ("Frame while the log scrolls", spread(frames)),
-        ("Elements in the page", str(screen.page.locator("*").count())),
-        ("Console errors", str(len(screen.faults()))),
-    ]
+    yield Figure("A frame while the log scrolls, p95", percentile(screen.page.evaluate(SCROLL_LOG, FRAMES), 95), "ms")
+    yield Figure("Console errors", len(screen.faults()), at_most=0)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=10_000)
-    parser.add_argument("--commits", type=int, default=60)
-    parser.add_argument("--map", action="store_true", help="draw the map too, in software where there is no GPU")
-    options, dice = parser.parse_args(), random.Random(1)
+def figures() -> Iterator[Figure]:
+    dice = random.Random(1)
     with tempfile.TemporaryDirectory() as home, Node(Path(home, "field.db"), home=home) as node:
-        fill(node, options.records, dice)
-        with serving(env={"BEACON_HOME": home}) as server, chromium(webgl=options.map) as browser:
-            rows = measure(node, browser, server.url, options.commits, dice)
-    say_table([("Records", f"{options.records:,}"), *rows, ("Load of the machine", f"{os.getloadavg()[0]:.1f}")])
-
-
-if __name__ == "__main__":
-    main()
+        fill(node, RECORDS, dice)
+        with serving(env={"BEACON_HOME": home}) as server, chromium() as browser:
+            started = time.perf_counter()
+            screen = Screen(browser, server.url).live()
+            yield Figure("Opening the page, until it is live", time.perf_counter() - started, "s")
+            yield from measure(node, screen, dice)
