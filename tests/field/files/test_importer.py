@@ -1,6 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from beacon.core.errors import NotFound, StorageError, UnusableFile
+from beacon.core.errors import Conflict, NotFound, StorageError, UnusableFile
+from beacon.field.files import turns
 from beacon.field.files.contents import ImportOptions
 from tests.support import REPORT, sync
 
@@ -91,6 +94,71 @@ def test_a_failure_half_way_leaves_nothing(node):
         node.importer.add(LOG, "net.txt", progress=fail)
     assert node.log.head() == 0
     assert node.importer.add(LOG, "net.txt").messages == 3
+
+
+@pytest.fixture
+def short_turns(monkeypatch):
+    """Every entry is a transaction, as if the file were long."""
+    monkeypatch.setattr(turns, "FIRST_TURN_S", 0)
+    monkeypatch.setattr(turns, "TURN_S", 0)
+
+
+@pytest.mark.parametrize("dry_run", [False, True])
+@pytest.mark.parametrize("connection", ["the same", "another"])
+def test_a_medevac_gets_through_while_a_long_file_is_written(node, make_node, clock, short_turns, connection, dry_run):
+    live = node if connection == "the same" else make_node(clock=clock)
+    live.desk.read(REPORT)
+    sheet = "unit,item,used\n" + "".join(f"Alpha,diesel,{amount}\n" for amount in range(2000))
+    replies = []
+
+    def report_meanwhile(share):
+        if not replies:
+            replies.append(pool.submit(live.ask, REPORT))
+        if replies[0].done():
+            raise KeyboardInterrupt
+
+    with ThreadPoolExecutor() as pool, pytest.raises(KeyboardInterrupt):
+        node.importer.add(sheet.encode(), "long.csv", dry_run=dry_run, progress=report_meanwhile)
+    assert [record.event_uuid for record in node.pending()] == [replies[0].result().records[0].event_uuid]
+    assert bool(levels(node)) == bool(node.importer.imports.all()) == (not dry_run)
+
+
+@pytest.fixture
+def cut_short(node, short_turns):
+    def fail(share):
+        if share == 1:
+            raise StorageError("the disk is full")
+
+    with pytest.raises(StorageError, match=r"disk is full. net.txt is imported in part: import it again"):
+        node.importer.add(LOG, "net.txt", progress=fail)
+    (known,) = node.importer.imports.all()
+    assert known.unfinished
+    return known
+
+
+def test_an_import_that_was_cut_short_is_finished_by_running_it_again(node, cut_short):
+    rest = node.importer.add(LOG, "net.txt")
+    (known,) = node.importer.imports.all()
+    assert (rest.id, rest.messages, rest.known) == (cut_short.id, 1, 2)
+    assert (known.unfinished, known.messages, known.records, len(node.pending()), levels(node)) == (
+        None,
+        3,
+        2,
+        1,
+        [900],
+    )
+    assert node.importer.retract("net.txt").records == 2
+
+
+def test_an_import_that_was_cut_short_can_be_retracted_or_replaced(node, cut_short):
+    again = node.importer.add(LOG, "net.txt", replace="net.txt")
+    assert (again.replaced.records, again.records, len(node.pending()), levels(node)) == (1, 2, 1, [900])
+
+
+def test_imports_go_one_at_a_time(node, monkeypatch):
+    monkeypatch.setattr(turns, "QUEUE_S", 0)
+    with turns.alone(node.log), ThreadPoolExecutor() as pool, pytest.raises(Conflict, match="under way"):
+        pool.submit(node.importer.add, SHEET, "logstat.csv").result()
 
 
 def test_a_retracted_import_leaves_the_picture_and_can_come_back(node):

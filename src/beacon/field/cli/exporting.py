@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,7 +9,8 @@ from typing import Annotated, Literal
 import typer
 
 from beacon.core.console import say, say_json
-from beacon.core.errors import InvalidInput, NotFound, StorageError
+from beacon.core.errors import InvalidInput, NotFound
+from beacon.core.files import replacing
 from beacon.core.text import printable
 from beacon.field.cli.options import DbOption, open_node
 from beacon.field.files.export import BYTE_ORDER_MARK, Format
@@ -98,13 +98,5 @@ def _write(file: Path, pieces: Iterable[str]) -> None:
     """An export that fails half way leaves the earlier one in place."""
     if file.exists() and not file.is_file():
         raise InvalidInput(f"{file} is not an ordinary file: name one, or leave it out for standard output")
-    partial = file.with_name(f"{file.name}.part")
-    try:
-        with partial.open("w", encoding="utf-8", newline="") as target:
-            target.writelines(pieces)
-        partial.replace(file)
-    except OSError as error:
-        raise StorageError(f"cannot write {file}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    with replacing(file) as target:
+        target.writelines(piece.encode() for piece in pieces)

@@ -1,13 +1,13 @@
 """`beacon import`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from beacon.core.console import JsonFlag, progress, say, say_json, say_table
-from beacon.core.errors import InvalidInput, UnusableFile
+from beacon.core.errors import InvalidInput
+from beacon.core.files import read_input
 from beacon.core.text import counted
 from beacon.field.cli.options import AutoConfirmFlag, DbOption, open_node, operator
 from beacon.field.files.contents import MAX_FILE_BYTES, DateOrder, DecimalMark, ImportOptions, Split
@@ -35,11 +35,12 @@ def import_file(
 ) -> None:
     """Import a radio or chat log (text, JSON Lines) or a LOGSTAT sheet (CSV, TSV, xlsx).
 
-    Importing twice adds nothing, and neither does a file with a fault in it.
+    Importing twice adds nothing, and neither does a file with a fault in it. An import that was cut short is finished
+    by running it again.
     """
     if [file is not None, retract is not None, listing].count(True) != 1 or (replace and file is None):
         raise InvalidInput("give one of FILE (with --replace ID if it corrects an import), --retract ID and --list")
-    data = _read(file) if file else b""
+    data, name = read_input(file, MAX_FILE_BYTES) if file else (b"", "")
     with open_node(db, auto_confirm, create=True) as node:
         if retract is not None:
             retraction = node.importer.retract(retract, operator(node), dry_run)
@@ -47,10 +48,10 @@ def import_file(
         if file is None:
             imports = node.importer.imports.all()
             return say_json(imports) if as_json else _say_imports(imports, node.settings)
-        with progress(f"Importing {file.name}", 1) as advance:
+        with progress(f"Importing {name}", 1) as advance:
             result = node.importer.add(
                 data,
-                "standard input" if file.name == "-" else file.name,
+                name,
                 ImportOptions(date_order=date_order, decimal=decimal, unit=unit, date=date, split=split),
                 replace=replace,
                 dry_run=dry_run,
@@ -59,15 +60,6 @@ def import_file(
                 progress=advance,
             )
     return say_json(result) if as_json else _say_result(result, node.settings)
-
-
-def _read(file: Path) -> bytes:
-    """No more than it takes to tell that a file is too large."""
-    try:
-        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source:
-            return source.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise UnusableFile(f"cannot read {file}: {error.strerror}") from None
 
 
 def _say_result(result: ImportResult, settings: Settings) -> None:
@@ -110,6 +102,12 @@ def _say_retraction(retraction: Retraction, dry_run: bool) -> None:
         say(f"Note: {note}.")
 
 
+def _fate(known: Import) -> str | None:
+    if known.retracted_at:
+        return f"replaced by {known.replaced_by[:8]}" if known.replaced_by else "retracted"
+    return known.unfinished and "unfinished: import it again, or retract it"
+
+
 def _say_imports(imports: list[Import], settings: Settings) -> None:
     if not imports:
         say("Nothing has been imported.")
@@ -120,8 +118,8 @@ def _say_imports(imports: list[Import], settings: Settings) -> None:
                 shown(known.imported_at, settings.zone),
                 known.by,
                 known.name,
-                counted(known.records, "record"),
-                f"replaced by {known.replaced_by[:8]}" if known.replaced_by else known.retracted_at and "retracted",
+                None if known.unfinished else counted(known.records, "record"),
+                _fate(known),
             )
             for known in imports
         ]

@@ -1,16 +1,19 @@
-"""Bringing a file in as one transaction, and taking it out again."""
+"""Bringing a file in, and taking it out again."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
 
+from beacon.core.errors import Conflict, StorageError
 from beacon.core.text import counted, listed, without_surrogates
-from beacon.field.files.contents import Contents, FilledForm, ImportOptions, Job, Message
+from beacon.field.files.contents import FilledForm, ImportOptions, Job, Message
 from beacon.field.files.imports import Import, Imports
-from beacon.field.files.ledger import Ledger, NewEntry
+from beacon.field.files.ledger import Difference, Ledger, NewEntry
+from beacon.field.files.turns import Turns, alone
 from beacon.field.intake.desk import Desk
 from beacon.field.intake.preview import ENGINE
 from beacon.field.log.catalogue import Catalogue
-from beacon.field.log.records import LIVE, Record, View
+from beacon.field.log.records import LIVE, Record, Status, View
 from beacon.field.log.roster import Roster
 from beacon.field.log.store import Log
 from beacon.field.reader.result import Reading
@@ -71,12 +74,28 @@ class ImportResult(View):
     replaced: Retraction | None
 
 
-class _Undo(Exception):
-    """Ends the transaction of a dry run."""
+@dataclass
+class _Tally:
+    """What the entries of one import have led to so far."""
+
+    batch: str
+    shown: list[Imported] = field(default_factory=list)
+    statuses: dict[str, Status] = field(default_factory=dict)
+    """Of the records that they made."""
+    unread: int = 0
+
+    def add(self, result: Imported) -> None:
+        if len(self.shown) < MAX_SHOWN:
+            self.shown.append(result)
+        self.statuses |= {record.event_uuid: record.status for record in result.records if record.batch == self.batch}
+        self.unread += result.unread
 
 
 class Importer:
-    """A file is read whole before anything is written, so a bad one adds nothing."""
+    """A file is read whole before anything is written, so a bad one adds nothing.
+
+    A long one is written in turns with live reports. If that is cut short, importing the file again finishes it.
+    """
 
     def __init__(
         self,
@@ -114,85 +133,110 @@ class Importer:
 
         name, units = without_surrogates(name)[-200:], self._roster.current()
         job = Job(name, options or ImportOptions(), self._settings.zone, self._log.clock(), self._vocabulary, units)
-        old = None if replace is None else self.imports.find(replace)
         contents = read_file(data, job)
-        readings = self._readings(contents, bool(old), progress)
-        with self._transaction(dry_run):
-            replaced = old and self.retract(old.id, by)
-            difference = Ledger(self._catalogue, self.imports.all()).difference(contents)
-            batch, results = difference.batch, []
-            for new in difference.new:
-                results.append(self._write(new, readings, batch, by, auto_confirm))
-                progress(0.5 + len(results) / len(difference.new) / 2)
-            records = {record.event_uuid: record for result in results for record in result.records}
-            made = [record for record in records.values() if record.batch == batch]
-            messages = sum(result.text is not None for result in results)
-            if results:
-                added = Import(
-                    id=batch,
-                    name=name,
-                    imported_at=self._log.clock(),
-                    by=by or self._log.name,
-                    messages=messages,
-                    records=len(made),
-                    scope=difference.scope,
-                    undated=difference.undated,
-                )
-                self.imports.put(added, by)
-                if old:
-                    self.imports.put(self.imports.find(old.id).model_copy(update={"replaced_by": batch}), by)
+        turns = Turns(self._log, dry_run)
+        with alone(self._log):
+            old = None if replace is None else self.imports.find(replace)
+            with self._log.database.read():
+                difference = Ledger(self._catalogue, self.imports.all(), without=old).difference(contents)
+                known = self._listing(difference, name, by)
+                earlier = sum(1 for _ in self._catalogue.each(batch=known.id)) if difference.resumes else 0
+            readings, tally = self._readings(difference.new, progress), _Tally(known.id)
+            try:
+                with turns.taken() as give_way:
+                    replaced = old and self._retract(old, by, give_way, known.id if difference.new else None)
+                    for done, new in enumerate(difference.new, 1):
+                        give_way()
+                        if done == 1:
+                            self.imports.put(known, by)
+                        tally.add(self._write(new, readings, known.id, by, auto_confirm))
+                        progress(0.5 + done / len(difference.new) / 2)
+                    if difference.new or difference.resumes:
+                        records = earlier + len(tally.statuses)
+                        self.imports.put(known.model_copy(update={"records": records, "unfinished": None}), by)
+            except StorageError as error:
+                if dry_run or not turns.count:
+                    raise
+                raise StorageError(f"{error}. {name} is imported in part: import it again to finish") from error
+        messages = sum(isinstance(new.entry, Message) for new in difference.new)
+        if dry_run and turns.count and messages:
+            job.note("So long a log is tried in parts, so a correction may not find the message that it corrects")
         return ImportResult(
-            id=batch if results else None,
+            id=known.id if difference.new else None,
             name=name,
             dry_run=dry_run,
             messages=messages,
-            records=len(made),
-            pending=sum(record.status == "pending" for record in made),
-            unread=sum(result.unread for result in results),
-            known=len(contents) - len(results),
+            records=len(tally.statuses),
+            pending=sum(status == "pending" for status in tally.statuses.values()),
+            unread=tally.unread,
+            known=len(contents) - len(difference.new),
             notes=job.notes(),
-            entries=results[:MAX_SHOWN],
+            entries=tally.shown,
             replaced=replaced,
         )
 
     def retract(self, wanted: str, by: str | None = None, dry_run: bool = False) -> Retraction:
         """Retract every record that an import added, and take its messages out of the inbox."""
-        with self._transaction(dry_run):
-            known = self.imports.find(wanted)
-            reason = f"the import of {known.name} was retracted"
-            records = list(self._catalogue.each(batch=known.id, status=LIVE))
-            for record in records:
+        with alone(self._log), Turns(self._log, dry_run).taken() as give_way:
+            return self._retract(self.imports.find(wanted), by, give_way)
+
+    def _retract(
+        self, known: Import, by: str | None, give_way: Callable[[], None], replaced_by: str | None = None
+    ) -> Retraction:
+        """The import is marked last, so that one which is retracted only in part can still be named."""
+        reason = f"the import of {known.name} was retracted"
+        count, confirmed, changed = 0, [], dict[str, Record]()
+        for record in self._catalogue.each(batch=known.id, status=LIVE):
+            with suppress(Conflict):  # Someone has rejected it between two turns.
                 self._tools.decisions.retract(record.event_uuid, by=by, reason=reason)
-            reports = self._catalogue.reports_of_batch(known.id) if known.messages else []
-            for report in reports:
-                self._desk.inbox.done(report.report_uuid, reason, by)
-            self.imports.put(known.model_copy(update={"retracted_at": known.retracted_at or self._log.clock()}), by)
-            changed = self._catalogue.records(uuid for report in reports for uuid in report.changed)
+                count += 1
+                confirmed += [record] if record.status == "confirmed" else []
+            give_way()
+        for report in self._catalogue.reports_of_batch(known.id) if known.messages else []:
+            self._desk.inbox.done(report.report_uuid, reason, by)
+            changed |= {record.event_uuid: record for record in self._catalogue.records(report.changed)}
+            give_way()
+        marks = {
+            "retracted_at": known.retracted_at or self._log.clock(),
+            "replaced_by": replaced_by or known.replaced_by,
+        }
+        self.imports.put(known.model_copy(update=marks), by)
         remarks = {
-            "had been confirmed": [record for record in records if record.status == "confirmed"],
-            "from elsewhere keep what its messages changed": [record for record in changed if record.batch != known.id],
+            "had been confirmed": confirmed,
+            "from elsewhere keep what its messages changed": [r for r in changed.values() if r.batch != known.id],
         }
         notes = [
             f"{counted(len(found), 'record')} {remark}: {listed([record.short_id for record in found[:20]])}"
             for remark, found in remarks.items()
             if found
         ]
-        return Retraction(id=known.id, name=known.name, records=len(records), notes=notes)
+        return Retraction(id=known.id, name=known.name, records=count, notes=notes)
 
-    def _readings(self, contents: Contents, all_are_new: bool, progress: Progress) -> dict[Message, Reading]:
-        """Reading is the slow part, so it is done before the write lock is taken."""
-        entries = [entry for _, entry in contents]
-        if not all_are_new and any(isinstance(entry, Message) for entry in entries):
-            entries = [new.entry for new in Ledger(self._catalogue, self.imports.all()).difference(contents).new]
-        reader, readings = self._desk.reader(), {}
-        for entry in entries:
-            if isinstance(entry, Message):
-                readings[entry] = reader.read(entry.text)
-                progress(len(readings) / len(entries) / 2)
+    def _listing(self, difference: Difference, name: str, by: str | None) -> Import:
+        """The import as it is listed while it is being written."""
+        return difference.resumes or Import(
+            id=difference.batch,
+            name=name,
+            imported_at=self._log.clock(),
+            by=by or self._log.name,
+            messages=sum(isinstance(new.entry, Message) for new in difference.new),
+            records=0,
+            unfinished=difference.fingerprint,
+            scope=difference.scope,
+            undated=difference.undated,
+        )
+
+    def _readings(self, entries: list[NewEntry], progress: Progress) -> dict[str, Reading]:
+        """By id. Reading is the slow part, so it is done before the write lock is taken."""
+        readings = {}
+        for done, new in enumerate(entries, 1):
+            if isinstance(new.entry, Message):
+                readings[new.id] = self._desk.read(new.entry.text)
+                progress(done / len(entries) / 2)
         return readings
 
     def _write(
-        self, new: NewEntry, readings: dict[Message, Reading], batch: str, by: str | None, auto_confirm: bool
+        self, new: NewEntry, readings: dict[str, Reading], batch: str, by: str | None, auto_confirm: bool
     ) -> Imported:
         entry, at = new.entry, new.moment.at
         if isinstance(entry, FilledForm):
@@ -202,16 +246,9 @@ class Importer:
         report = self._desk.receive(
             entry.text, id=new.id, sender=entry.sender, at=at, source=SOURCE, batch=batch, by=by
         )
-        reading = readings.pop(entry, None) or self._desk.read(entry.text)
-        report = self._desk.file(report, reading, ENGINE, by, auto_confirm)
+        if report.state == "stored":  # Else the mesh has brought it since, from a node that imported the same file.
+            report = self._desk.file(report, readings.pop(new.id), ENGINE, by, auto_confirm)
         records = self._catalogue.records([*report.created, *report.changed])
         return Imported(
             where=entry.where, reported_at=at, text=entry.text, records=records, unread=report.state == "inbox"
         )
-
-    @contextmanager
-    def _transaction(self, dry_run: bool) -> Iterator[None]:
-        with suppress(_Undo), self._log.write():
-            yield
-            if dry_run:
-                raise _Undo

@@ -18,6 +18,8 @@ class Import(View):
     records: int
     retracted_at: Instant | None = None
     replaced_by: str | None = None
+    unfinished: str | None = None
+    """Until all of the file is written, the fingerprint by which it is known again."""
     scope: str = ""
     """What its entries that have no date are told apart under."""
     undated: int = 0

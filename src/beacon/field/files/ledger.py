@@ -36,6 +36,10 @@ class Difference:
     new: list[NewEntry]
     scope: str
     undated: int
+    fingerprint: str
+    """The same for all files that say the same."""
+    resumes: Import | None
+    """The import of this file that was cut short, if there is one."""
 
     @property
     def batch(self) -> str:
@@ -46,10 +50,11 @@ class Difference:
 class Ledger:
     """Compares files with the log. What a retracted import brought counts as absent."""
 
-    def __init__(self, catalogue: Catalogue, imports: list[Import]) -> None:
+    def __init__(self, catalogue: Catalogue, imports: list[Import], without: Import | None = None) -> None:
+        """`without` is about to be retracted."""
         self._catalogue = catalogue
-        self._standing = [known for known in imports if not known.retracted_at]
-        self._retracted = {known.id for known in imports if known.retracted_at}
+        self._retracted = {known.id for known in imports if known.retracted_at or known == without}
+        self._standing = [known for known in imports if known.id not in self._retracted]
 
     def difference(self, contents: Contents) -> Difference:
         """The entries that are new, in their order."""
@@ -59,13 +64,15 @@ class Ledger:
             seen[content] += 1  # Two equal rows in one file are two deliveries.
             keys.append(f"{content}/{seen[content]}")
         undated = [(key, entry) for key, (moment, entry) in zip(keys, contents, strict=True) if not moment.dated]
-        scope = self._scope(undated) if undated else ""
+        fingerprint = _derived(sorted(keys))
+        resumes = next((known for known in self._standing if known.unfinished == fingerprint), None)
+        scope = resumes.scope if resumes else self._scope(undated) if undated else ""
         new = [
             NewEntry(free, moment, entry)
             for key, (moment, entry) in zip(keys, contents, strict=True)
             if (free := self._free_id("" if moment.dated else scope, key, entry))
         ]
-        return Difference(new, scope, len(undated))
+        return Difference(new, scope, len(undated), fingerprint, resumes)
 
     def _scope(self, undated: list[tuple[str, Entry]]) -> str:
         """That of an earlier file which this one contains, or is part of; else its own."""

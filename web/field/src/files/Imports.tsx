@@ -61,6 +61,7 @@ function EarlierImport({ entry, onReplace }: { entry: Schemas["Import"]; onRepla
     mutationFn: () => reply(api.POST("/imports/{id}/retract", { params: { path: { id: entry.id } } })),
     meta: { topics: ["import"] },
   });
+  const extent = entry.unfinished ? "an unfinished import" : counted(entry.records, "record");
   return (
     <li className="item">
       <div className="row">
@@ -68,7 +69,7 @@ function EarlierImport({ entry, onReplace }: { entry: Schemas["Import"]; onRepla
           <strong>{entry.name}</strong>
           <br />
           <span className="small muted">
-            {counted(entry.records, "record")}, {times.zoned(entry.imported_at)}, by {entry.by}
+            {extent}, {times.zoned(entry.imported_at)}, by {entry.by}
           </span>
         </p>
         {entry.retracted_at ? (
@@ -77,7 +78,7 @@ function EarlierImport({ entry, onReplace }: { entry: Schemas["Import"]; onRepla
           <>
             <Button onClick={() => setRetracting(false)}>Keep</Button>
             <Button look="grave" onClick={() => retract.mutate()}>
-              Retract {counted(entry.records, "record")}
+              Retract {extent}
             </Button>
           </>
         ) : (
