@@ -1,15 +1,26 @@
 """Small habits of printed text."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_SIGNS = re.compile(r"[^\w\x00-\x7f]{30}")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def without_surrogates(text: str) -> str:
     """Replace lone surrogates, which UTF-8 cannot hold, keeping every position."""
     return _SURROGATE.sub("\ufffd", text)
+
+
+def composed(text: str) -> str:
+    """In Unicode's form C. Accents piled by the dozen on one letter are dropped: sorting them takes quadratic time."""
+
+    def unless_accents(run: re.Match[str]) -> str:
+        return "" if all(unicodedata.category(sign).startswith("M") for sign in run[0]) else run[0]
+
+    return unicodedata.normalize("NFC", _SIGNS.sub(unless_accents, text))
 
 
 def printable(text: str) -> str:

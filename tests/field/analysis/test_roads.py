@@ -2,11 +2,12 @@ import json
 
 import pytest
 
-from beacon.core.errors import UnusableFile
+from beacon.core.errors import TooLarge, UnusableFile
 from beacon.field import Node
+from beacon.field.analysis.routes import geojson
 from beacon.field.analysis.routes.geojson import read_geojson
 from beacon.field.log.verify import verify
-from tests.field.analysis.valley import FEATURES, LARCH, PECAN, VALLEY, collection, line, place
+from tests.field.analysis.valley import FEATURES, LARCH, PECAN, VALLEY, collection, event, line, place
 
 
 def way_of(**tags):
@@ -25,6 +26,7 @@ def way_of(**tags):
         ({"maxspeed": 0, "fclass": "primary_link"}, 60),
         ({"tags": {"maxspeed": "20"}}, 20),
         ({"other_tags": '"lanes"=>"2","maxspeed"=>"20"'}, 20),
+        ({"maxspeed": "0.001;9999", "highway": "track"}, 15),
         ({"MAXSPEED": "20"}, 20),
     ],
 )
@@ -89,7 +91,7 @@ def test_what_is_no_road_is_passed_over_and_counted(node):
     [
         (b"", "holds no roads"),
         (VALLEY[:-20], "not valid JSON"),
-        (b"[" * 100_000, "not valid JSON"),
+        (b"[" * 100_000, "nested too deeply"),
         (b"<?xml version='1.0'?><osm/>", "is XML"),
         (b'{"elements": []}', "Overpass JSON"),
         (b"42", "not GeoJSON"),
@@ -107,6 +109,28 @@ def test_a_bad_file_names_its_fault_and_changes_nothing(mapped, data, cause):
     with pytest.raises(UnusableFile, match=cause):
         mapped.analysis.roads.import_geojson(data)
     assert mapped.analysis.roads.status() == before
+
+
+def test_a_file_over_a_limit_is_refused_before_it_is_parsed(monkeypatch):
+    with pytest.raises(TooLarge, match="4,000,000 lists and objects"):
+        read_geojson(b"[]" * 4_000_001, "roads")
+    monkeypatch.setattr(geojson, "MAX_FILE_BYTES", 100)
+    with pytest.raises(TooLarge, match="100 bytes"):
+        read_geojson(VALLEY, "roads")
+
+
+def test_a_name_that_many_places_have_closes_none_and_says_so(node):
+    wells = (place("Well", (44.05, 33 + number / 1e5)) for number in range(101))
+    node.analysis.roads.import_geojson(collection(*FEATURES, *wells))
+    event(node, "ied", place="Well")
+    assert "not on the map, so not avoided: Well" in node.analysis.planner.plan("Larch", "Pecan").warnings[0]
+
+
+def test_a_long_zigzag_is_stored_with_few_points(node):
+    zigzag = [(44 + step / 2e5, 33 + step % 2 * step / 1e6) for step in range(20_001)]
+    node.analysis.roads.import_geojson(collection(line(zigzag)))
+    (route,) = node.analysis.planner.recommend("33.0, 44.0", "32.9999, 44.1").routes
+    assert 2 <= len(route.geometry.coordinates) <= 150
 
 
 def test_roads_outlast_a_rebuild_and_are_in_a_backup(mapped, tmp_path):

@@ -1,12 +1,17 @@
+import sys
+import zlib
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from beacon.core.errors import InvalidInput, TooLarge, UnusableFile
 from beacon.field.doctrine import documents
 from beacon.field.doctrine import pdf as pdf_module
 from beacon.field.doctrine.documents import PASSAGE_CHARACTERS, document_name, read_document
+from tests.field import mutations
 from tests.pdfs import pdf
+from tests.support import effort
 
 NOTES = "# Water\n\nBoil it for one minute at the café.\n\nShade\n-----\nRest there at noon.\n"
 
@@ -89,8 +94,73 @@ def test_a_pdf_that_takes_too_long_is_refused(monkeypatch):
 )
 def test_a_document_over_a_limit_is_refused(monkeypatch, limit, data, name):
     monkeypatch.setattr(documents, limit, 10)
-    with pytest.raises(TooLarge, match="split it"):
+    with pytest.raises(TooLarge, match=r"(more than|limit of) 10 "):
         read(data, name)
+
+
+@pytest.mark.parametrize(
+    ("data", "limit"),
+    [
+        (b"a\f" * 10_001, "10,000 pages"),
+        (b"\n" * 500_001, "500,000 lines"),
+        (b"# a\n# b\n" * 25_001, "50,000 passages"),
+    ],
+    ids=["pages", "lines", "passages"],
+)
+def test_a_text_with_too_many_parts_is_refused(data, limit):
+    with pytest.raises(TooLarge, match=limit):
+        read(data, "a.md")
+
+
+def raw_pdf(content, pages=1):
+    """Every page shows the same packed stream."""
+    page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 4 0 R>>"
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Count %d/Kids[%s]>>" % (pages, b"3 0 R " * pages),
+        page,
+        b"<</Length %d/Filter[/FlateDecode/FlateDecode]>>stream\n%s\nendstream" % (len(content), content),
+    ]
+    body = b"".join(b"%d 0 obj %s endobj\n" % pair for pair in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + body + b"trailer <</Root 1 0 R>>"
+
+
+def test_a_pdf_with_too_many_pages_is_refused_at_its_first():
+    with pytest.raises(TooLarge, match="10,000 pages"):
+        read(raw_pdf(zlib.compress(zlib.compress(b"")), pages=500_000), "a.pdf")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the memory")
+def test_a_pdf_that_unpacks_to_gigabytes_is_refused():
+    packer, spaces = zlib.compressobj(), b" " * (16 << 20)
+    first, again = (packer.compress(spaces) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    with pytest.raises(UnusableFile, match="1 GiB"):
+        read(raw_pdf(zlib.compress(first + again * 200)), "a.pdf")
+
+
+def test_a_word_of_megabytes_is_cut_like_any_other():
+    assert sum(piece.text.count("x") for piece in read(b"x" * 2_000_000, "a.txt").pieces) >= 2_000_000
+
+
+@pytest.mark.fuzz
+@pytest.mark.parametrize(("name", "tries"), [("a.md", effort(60, 3000)), ("a.pdf", effort(4, 300))])
+def test_a_spoilt_document_changes_nothing_or_can_be_found(node, name, tries):
+    sample = pdf("1.1 Water\nBoil it.", "Rest at noon.")
+
+    @settings(max_examples=tries)
+    @given(mutations.DICE)
+    def spoil(dice):
+        data = mutations.binary(dice, sample) if name == "a.pdf" else mutations.text(dice, NOTES).encode()
+        before = node.library.documents()
+        try:
+            document = node.library.add(data, name)
+        except UnusableFile:
+            assert node.library.documents() == before
+        else:
+            assert document in node.library.documents()
+            node.library.search("boil " + mutations.text(dice, "water at noon")).model_dump_json()
+
+    spoil()
 
 
 @pytest.mark.parametrize("sent", ["../../sop.md", "/srv/sop.md", "C:\\Users\\kim\\sop.md", " sop.md\n"])

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 
@@ -61,20 +62,28 @@ def test_an_empty_log_exports_valid_files(client):
     assert (rows(client.get("/export")), client.get("/export?format=geojson").json()["features"]) == ([], [])
 
 
-def test_json_lines_import_elsewhere_as_proposals_and_here_as_nothing(client, node, make_node, records):
-    exported = client.get("/export?format=jsonl&status=any").content
-    assert node.importer.add(exported, "records.jsonl").id is None
+@pytest.mark.parametrize("format", ["csv", "jsonl"])
+def test_an_export_imports_here_as_nothing_and_elsewhere_as_proposals(client, node, make_node, records, format):
+    more = [node.report_event(unit=text, type="other", description=text) for text in FORMULAS]
+    more.append(node.request_fires(grid=GRID, danger_close=False))
+    more.append(node.report_consumption(percent=40))
+    exported = client.get(f"/export?format={format}&status=any").content
+    assert node.importer.add(exported, f"records.{format}").id is None
     other = make_node("bravo")
-    assert other.importer.add(exported, "records.jsonl").records == 3
-    assert [(record.fields, record.reported_at) for record in other.pending()] == [
-        (records[0].fields, records[0].reported_at)
-    ]
+    assert other.importer.add(exported, f"records.{format}").pending == 2
+    assert other.importer.add(exported, f"records.{format}").id is None
+    assert told(other.catalogue.each()) == told([*records, *more])
 
 
-def test_a_supply_export_is_a_sheet_that_imports(client, make_node, records):
-    other = make_node("bravo")
-    other.importer.add(client.get("/export?kind=consumption").content, "supply.csv")
-    assert [record.fields for record in other.state().consumption] == [records[1].fields | {"supply_class": "III"}]
+def told(records):
+    return sorted(json.dumps([record.fields, str(record.reported_at)], sort_keys=True) for record in records)
+
+
+def test_an_export_that_a_spreadsheet_saved_again_is_still_one(node, client, make_node):
+    level = node.report_consumption(unit="Alpha Co", item="diesel", quantity=12.5, time="0600")
+    saved = client.get("/export").text.replace(",", ";").replace("12.5", "12,5").replace("0600", "600").encode("utf-16")
+    assert node.importer.add(saved, "saved.csv").id is None
+    assert make_node("bravo").importer.add(saved, "saved.csv").entries[0].records[0].fields == level.fields
 
 
 def test_the_handover_holds_what_is_open_however_old(client, node, clock, records):

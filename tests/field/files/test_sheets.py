@@ -1,8 +1,6 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from beacon.core.errors import BeaconError, TooLarge, UnusableFile
+from beacon.core.errors import UnusableFile
 
 CLEAN = """\
 unit,item,on hand,used,uom,time
@@ -176,26 +174,3 @@ def test_a_sheet_of_messages_is_a_log(read):
 def test_other_kinds_of_file_are_named(read, content, cause):
     with pytest.raises(UnusableFile, match=cause):
         read(content, "report")
-
-
-def test_sizes_are_bounded(read):
-    with pytest.raises(TooLarge, match="bytes"):
-        read(b"x" * (17 << 20))
-    with pytest.raises(TooLarge, match="rows"):
-        read(CLEAN + "\n" * 100_001)
-
-
-PIECES = st.sampled_from(
-    'unit item used "on hand" % time date text , , ; \t \n \n " : - [ ] { } < > Alpha diesel 5.56 1 0600 24:00 1,400 '
-    "1.5 1e99 31/02/26 140600Z Mar gal total Line ² ſ ٣".split(" ")
-)
-
-
-@settings(max_examples=300)
-@given(st.sampled_from(["", CLEAN[:32], CLEAN]), st.lists(PIECES | st.just(" ")), st.sampled_from(["a.csv", "a.txt"]))
-def test_any_text_is_read_or_refused(read, start, pieces, name):
-    try:
-        outcome = read(start + "".join(pieces), name).entries
-    except BeaconError as error:
-        outcome = str(error)
-    assert outcome

@@ -1,28 +1,9 @@
-import io
-import zipfile
 from datetime import date, datetime, time
 
 import pytest
-from openpyxl import Workbook
 
-from beacon.core.errors import TooLarge, UnusableFile
-
-
-def book(*rows):
-    workbook = Workbook()
-    for row in rows:
-        workbook.active.append(row)
-    return workbook
-
-
-def saved(workbook, old=b"", new=b""):
-    """The file, with a change to its sheet that openpyxl would not make itself."""
-    first, second = io.BytesIO(), io.BytesIO()
-    workbook.save(first)
-    with zipfile.ZipFile(first) as source, zipfile.ZipFile(second, "w", zipfile.ZIP_DEFLATED) as target:
-        for name in source.namelist():
-            target.writestr(name, source.read(name).replace(old, new) if "sheet1" in name else source.read(name))
-    return second.getvalue()
+from beacon.core.errors import UnusableFile
+from tests.field.files.workbooks import book, saved
 
 
 def test_cells_read_as_they_are_shown(read):
@@ -79,19 +60,3 @@ def test_every_visible_sheet_is_read_and_may_be_named_after_its_unit(read):
 def test_a_wrong_declared_size_loses_no_row(read):
     workbook = book(["unit", "item", "used"], ["Alpha", "water", 1], ["Bravo", "water", 2])
     assert len(read(saved(workbook, b'"A1:C3"', b'"A1:C2"')).lines) == 2
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "error"),
-    [
-        (b"</sheetData>", b" " * (65 << 20) + b"</sheetData>", TooLarge),
-        (b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="A1:XFD1048576"/></mergeCells>', TooLarge),
-        (b'<row r="2"', b'<row r="999999999999"', TooLarge),
-        (b"<worksheet", b'<!DOCTYPE a [<!ENTITY a "aaaa">]><worksheet', UnusableFile),
-        (b"</sheetData>", b"", UnusableFile),
-    ],
-    ids=["unpacked size", "merged cells", "row number", "entities", "cut off"],
-)
-def test_a_workbook_that_is_oversized_or_damaged_is_refused(read, old, new, error):
-    with pytest.raises(error):
-        read(saved(book(["unit", "item", "used"], ["Alpha", "water", 1]), old, new))

@@ -1,27 +1,32 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
 
 from beacon.core.errors import TooLarge, UnusableFile
+from beacon.field.voice import audio
 from beacon.field.voice.audio import MAX_SECONDS, RATE, as_wav, decode, speech_in
+from tests.field import mutations
 from tests.field.voice.recordings import NO_SPEECH, SPEECH, SPOKEN, encoded
+from tests.support import effort
+
+FORMATS = [
+    ("webm", "libopus", {}),
+    ("ogg", "libopus", {}),
+    ("mp4", "aac", {"movflags": "frag_keyframe+empty_moov"}),
+    ("mp3", "libmp3lame", {}),
+    ("flac", "flac", {}),
+    ("wav", "pcm_s24le", {"rate": 44_100}),
+    ("wav", "pcm_mulaw", {"rate": 8_000, "layout": "mono"}),
+]
 
 
 def bands(samples):
     return np.abs(np.fft.rfft(samples, 4 * RATE))[1:].reshape(100, -1).mean(axis=1)
 
 
-@pytest.mark.parametrize(
-    ("container", "codec", "options"),
-    [
-        ("webm", "libopus", {}),
-        ("ogg", "libopus", {}),
-        ("mp4", "aac", {"movflags": "frag_keyframe+empty_moov"}),
-        ("mp3", "libmp3lame", {}),
-        ("flac", "flac", {}),
-        ("wav", "pcm_s24le", {"rate": 44_100}),
-        ("wav", "pcm_mulaw", {"rate": 8_000, "layout": "mono"}),
-    ],
-)
+@pytest.mark.parametrize(("container", "codec", "options"), FORMATS)
 def test_every_usual_format_gives_the_same_sound(container, codec, options):
     original = SPEECH[: 2 * RATE]
     samples = decode(encoded(original, container, codec, **options), "clip")
@@ -50,6 +55,34 @@ def test_a_playlist_is_not_followed(tmp_path, monkeypatch):
 def test_a_long_recording_is_refused():
     with pytest.raises(TooLarge, match="5 minutes"):
         decode(as_wav(np.zeros((MAX_SECONDS + 1) * RATE)), "clip")
+
+
+@pytest.mark.parametrize("rate", [1, 2_000_000])
+def test_a_rate_that_would_make_hours_of_a_small_file_is_refused(rate):
+    with pytest.raises(UnusableFile, match="4,000 to 192,000 Hz"):
+        decode(as_wav(np.zeros(RATE), rate), "clip")
+
+
+@pytest.mark.parametrize(("limit", "cause"), [("MAX_FRAMES", "more than 1 frames"), ("MAX_CHANNELS", "2 channels")])
+def test_too_many_frames_or_channels_are_refused(monkeypatch, limit, cause):
+    monkeypatch.setattr(audio, limit, 1)
+    with pytest.raises((TooLarge, UnusableFile), match=cause):
+        decode(encoded(SPEECH[:RATE], "flac", "flac"), "clip")
+
+
+@pytest.mark.fuzz
+def test_a_spoilt_recording_is_sound_or_is_refused():
+    samples = [encoded(SPEECH[: RATE // 2], container, codec, **options) for container, codec, options in FORMATS]
+
+    @settings(max_examples=effort(100, 10_000))
+    @given(mutations.DICE)
+    def spoil(dice):
+        with suppress(UnusableFile, TooLarge):
+            sound = decode(mutations.binary(dice, dice.choice(samples)), "clip")
+            assert len(sound) <= (MAX_SECONDS + 1) * RATE
+            assert np.abs(sound).max(initial=0) <= 1
+
+    spoil()
 
 
 @pytest.mark.parametrize("sound", NO_SPEECH)

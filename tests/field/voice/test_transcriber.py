@@ -85,7 +85,13 @@ def test_silence_is_an_empty_text_and_other_files_are_415(server, client):
 
 @pytest.mark.parametrize(
     ("status", "reply", "remedy"),
-    [(401, {}, "BEACON_VOICE_API_KEY"), (500, {}, "BEACON_VOICE_MODEL"), (200, {"error": "no"}, "no transcript")],
+    [
+        (401, {}, "BEACON_VOICE_API_KEY"),
+        (500, {}, "BEACON_VOICE_MODEL"),
+        (200, {"error": "no"}, "no transcript"),
+        (200, {"text": "(" * 5001}, "5,000 characters"),
+        (200, {"text": " " * (1 << 20)}, "1 MiB"),
+    ],
 )
 def test_a_failing_server_is_502(server, client, status, reply, remedy):
     server.status, server.reply = status, reply

@@ -10,10 +10,10 @@ import typer
 
 from beacon.core.console import JsonFlag, note, progress, say, say_json, say_table
 from beacon.core.errors import TooLarge, UnusableFile
+from beacon.core.files import read_bytes
 from beacon.core.text import counted
 from beacon.field.cli.options import DbOption, open_node
-from beacon.field.doctrine.documents import Progress
-from beacon.field.doctrine.folder import read_file
+from beacon.field.doctrine.documents import MAX_FILE_BYTES, Progress
 from beacon.field.doctrine.library import DEFAULT_RESULTS, NOT_FOUND, Library
 from beacon.field.doctrine.views import Document
 from beacon.field.forms.base import phrase
@@ -33,7 +33,7 @@ def add(
         for file in files:
             try:
                 with _bar(f"Reading {file.name}") as advance:
-                    document = node.library.add(read_file(file), file.name, advance)
+                    document = node.library.add(read_bytes(file, MAX_FILE_BYTES), file.name, advance)
             except (UnusableFile, TooLarge) as error:
                 faults.append(str(error))
                 continue

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from beacon.core.console import JsonFlag, progress, say, say_json, say_table
-from beacon.core.files import read_bytes
+from beacon.core.files import read_input
 from beacon.core.text import counted, number
+from beacon.field.analysis.routes.geojson import MAX_FILE_BYTES
 from beacon.field.analysis.routes.layers import hazard_layer
 from beacon.field.analysis.routes.roads import RoadsStatus
 from beacon.field.analysis.supply.series import class_named
@@ -38,14 +39,16 @@ def route(
 
 @roads.command("import")
 def import_roads(
-    file: Annotated[Path, typer.Argument(help="GeoJSON: lines are roads, and named points are places.")],
+    file: Annotated[
+        Path, typer.Argument(help="GeoJSON: lines are roads, and named points are places. - is standard input.")
+    ],
     db: DbOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Replace this node's road network."""
-    data = read_bytes(file)
-    with open_node(db, create=True) as node, progress(f"Reading {file.name}"):
-        status = node.analysis.roads.import_geojson(data, file.name)
+    data, name = read_input(file, MAX_FILE_BYTES)
+    with open_node(db, create=True) as node, progress(f"Reading {name}"):
+        status = node.analysis.roads.import_geojson(data, name)
     return say_json(status) if as_json else _say_status(status)
 
 

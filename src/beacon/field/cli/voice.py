@@ -1,6 +1,5 @@
 """`beacon transcribe`, and the recording of `beacon ask --audio`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from beacon.core.console import JsonFlag, note, progress, say, say_json
 from beacon.core.errors import InvalidInput
-from beacon.core.files import read_bytes
+from beacon.core.files import read_input
 from beacon.field.settings import Settings
 from beacon.field.voice.transcriber import Transcriber, Transcript
 
@@ -35,7 +34,7 @@ def message_in(file: Path) -> str:
 
 
 def _transcript(file: Path) -> Transcript:
-    data, name = (sys.stdin.buffer.read(), "standard input") if str(file) == "-" else (read_bytes(file), str(file))
+    data, name = read_input(file)
     with progress("Transcribing"):
         transcript = Transcriber(Settings.load()).transcribe(data, name)
     if transcript.text:

@@ -1,22 +1,24 @@
 """A file as passages: pieces short enough to quote and to embed, none of which crosses a page or a heading."""
 
 import re
-import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from beacon.core.errors import InvalidInput, TooLarge, UnusableFile
-from beacon.core.files import decode_text
-from beacon.core.text import printable
+from beacon.core.files import decode_text, require_size
+from beacon.core.text import composed, printable
 from beacon.field.doctrine.pdf import pdf_pages
 
 MAX_FILE_BYTES = 256 << 20
 MAX_CHARACTERS = 10_000_000
 """About 4,000 pages. A document is stored in one transaction, for which reports have to wait."""
+MAX_PAGES = 10_000
+MAX_LINES = 500_000
+MAX_PASSAGES = 50_000
 MAX_NAME = 255
 MAX_HEADING = 100
 PASSAGE_CHARACTERS = 800
@@ -31,6 +33,7 @@ _NUMBERED_HEADING = re.compile(r"(?:\d+|[A-Z])(?:\.\d+)+\.? +[A-Z/].*[^.,;:\d]")
 _MARKDOWN_HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _SENTENCE_END = re.compile(r"(?<=[.!?。])\s+")
+_RUN_OF_WORDS = re.compile(rf"\S.{{0,{OVERLAP_CHARACTERS - 1}}}(?<! )(?= |$)|\S{{{OVERLAP_CHARACTERS}}}")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
@@ -69,23 +72,25 @@ def document_name(filename: str) -> str:
 def tidy(text: str) -> str:
     """One line, spelt as a query would be typed."""
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text).replace("\xad", "")
-    return printable(" ".join(unicodedata.normalize("NFC", text).split()))
+    return printable(" ".join(composed(text).split()))
 
 
 def read_document(data: bytes, name: str, progress: Progress) -> Contents:
     """Read a PDF, text or Markdown file."""
     suffix = PurePosixPath(name).suffix.lower()
-    if len(data) > MAX_FILE_BYTES:
-        raise TooLarge(f"{name} is larger than {MAX_FILE_BYTES >> 20} MiB: split it")
+    require_size(len(data), name, MAX_FILE_BYTES)
     if suffix == ".pdf" or data.startswith(b"%PDF-"):
         return _read_pdf(data, name, progress)
     if suffix not in _MARKDOWN + _TEXT:
         raise UnusableFile(f"{name} is not a PDF, text or Markdown file: save it as .pdf, .txt or .md")
+    _limit(len(data) // 4, name, "characters", MAX_CHARACTERS)  # No encoding takes more bytes for one.
     text = _TERMINAL_COLOUR.sub("", decode_text(data, name))
-    _check_length(len(text), name)
+    _limit(len(text), name, "characters", MAX_CHARACTERS)
+    _limit(text.count("\n"), name, "lines", MAX_LINES)
+    _limit(text.rstrip().count("\f") + 1, name, "pages", MAX_PAGES)
     pages = text.rstrip().split("\f")
     lines = (line for number, page in enumerate(pages, 1) for line in _text_lines(number, page, suffix in _MARKDOWN))
-    if not (pieces := list(_pieces(lines))):
+    if not (pieces := _passages(lines, name)):
         raise UnusableFile(f"{name} holds no text")
     return Contents(pieces, len(pages) if len(pages) > 1 else None, [])
 
@@ -95,24 +100,32 @@ def _read_pdf(data: bytes, name: str, progress: Progress) -> Contents:
     pages = length = 0
     for pages, page in enumerate(pdf_pages(data, name), 1):
         length += len(page.text)
-        _check_length(length, name)
+        _limit(page.of, name, "pages", MAX_PAGES)
+        _limit(length, name, "characters", MAX_CHARACTERS)
+        _limit(len(lines) + page.text.count("\n"), name, "lines", MAX_LINES)
         lines += _pdf_lines(pages, page.text, page.titles)
         progress(pages, page.of)
-    if not (pieces := list(_pieces(lines))):
+    if not (pieces := _passages(lines, name)):
         raise UnusableFile(f"{name} has no text, only images or blank pages: run it through OCR first")
     blank = pages - len({line.page for line in lines if line.text})
     warning = f"no text on {blank} of {pages} pages: if they are scans, OCR would make them searchable"
     return Contents(pieces, pages, [warning] if blank else [])
 
 
-def _check_length(length: int, name: str) -> None:
-    if length > MAX_CHARACTERS:
-        raise TooLarge(f"{name} has more than {MAX_CHARACTERS:,} characters: split it")
+def _limit(count: int, name: str, noun: str, most: int) -> None:
+    if count > most:
+        raise TooLarge(f"{name} has more than {most:,} {noun}: split it")
+
+
+def _passages(lines: Iterable[_Line], name: str) -> list[Piece]:
+    pieces = list(islice(_pieces(lines), MAX_PASSAGES + 1))
+    _limit(len(pieces), name, "passages", MAX_PASSAGES)
+    return pieces
 
 
 def _pdf_lines(page: int, text: str, titles: Sequence[str]) -> Iterator[_Line]:
     known = {_unnumbered(tidy(title)) for title in titles} - {""}
-    for line in map(tidy, text.splitlines()):
+    for line in map(tidy, text.split("\n")):
         yield _Line(page, line, len(line) <= MAX_HEADING and (_unnumbered(line) in known or _is_numbered(line)))
 
 
@@ -184,6 +197,6 @@ def _sentences(text: str) -> Iterator[str]:
     """Tables and lists have no full stops, so what runs on too long is broken between words."""
     for sentence in _SENTENCE_END.split(text):
         if len(sentence) > 2 * OVERLAP_CHARACTERS:
-            yield from textwrap.wrap(sentence, OVERLAP_CHARACTERS, break_on_hyphens=False)
+            yield from _RUN_OF_WORDS.findall(sentence)
         else:
             yield sentence

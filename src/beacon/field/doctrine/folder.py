@@ -4,19 +4,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from beacon.core.errors import TooLarge, UnusableFile
+from beacon.core.files import read_bytes
 from beacon.field.doctrine.documents import MAX_FILE_BYTES, tidy
 from beacon.field.doctrine.store import Store
 
 _CLUTTER = ("thumbs.db", "desktop.ini")
-
-
-def read_file(path: Path) -> bytes:
-    """A document's bytes, but never much more of them than the library would take."""
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise UnusableFile(f"cannot read {path}: {error.strerror}") from None
 
 
 class Folder:
@@ -44,7 +36,7 @@ class Folder:
         if not path.resolve().is_relative_to(self.path.resolve()):
             return f"{name} is a link that leads out of the folder: put a copy there"
         try:
-            self._add(read_file(path), name)
+            self._add(read_bytes(path, MAX_FILE_BYTES), name)
         except (UnusableFile, TooLarge) as error:
             return tidy(str(error))
         return None

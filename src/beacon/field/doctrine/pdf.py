@@ -7,11 +7,14 @@ import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from beacon.core.errors import UnusableFile
 
-TIME_LIMIT_S = 300
+TIME_LIMIT_S = 120
+MEMORY_LIMIT_BYTES = 1 << 30
+"""A few kilobytes of a PDF can unpack to gigabytes."""
 
 
 class PdfPage(NamedTuple):
@@ -42,7 +45,10 @@ def pdf_pages(data: bytes, name: str) -> Iterator[PdfPage]:
                         raise UnusableFile(f"{name} {reply}")
                     yield PdfPage(*reply)
                 if child.wait():
-                    raise UnusableFile(f"{name} could not be read to its end: save it again from a PDF viewer")
+                    raise UnusableFile(
+                        f"{name} could not be read to its end: it is damaged, or takes more than {TIME_LIMIT_S} s or "
+                        f"{MEMORY_LIMIT_BYTES >> 30} GiB. Save it again from a PDF viewer"
+                    )
             finally:
                 limit.cancel()
                 child.kill()
@@ -52,6 +58,11 @@ def _main() -> None:
     """A PDF on standard input; out comes a line of JSON for each page, or a string that says what is wrong."""
     import pypdfium2
 
+    if sys.platform == "linux":  # Other systems do not hold a process to this limit.
+        import resource
+
+        with suppress(ValueError):  # A lower one is in force.
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, MEMORY_LIMIT_BYTES))
     try:
         document = pypdfium2.PdfDocument(sys.stdin.buffer.read())
     except pypdfium2.PdfiumError as error:
@@ -62,7 +73,7 @@ def _main() -> None:
     titles = _outline(document)
     for index, page in enumerate(document):
         # PDFium writes U+FFFE for a hyphen that only broke a word over two lines.
-        text = page.get_textpage().get_text_range().replace("\ufffe", "").replace("\r\n", "\n")
+        text = page.get_textpage().get_text_range().replace("\ufffe", "").replace("\r\n", "\n").replace("\r", "\n")
         print(json.dumps(PdfPage(text, titles[index], len(document))), flush=True)
         page.close()
 

@@ -26,7 +26,7 @@ EXACT_SCORE = 0.6
 CONTENTS_DISCOUNT = 0.5
 NEAR_THE_BEST = 0.8
 
-_DOT_LEADER = re.compile(r"(?:\. ?){6,}\s*\w")
+_DOT_LEADER = re.compile(r"(?:\. ?){6}\s*\w")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from beacon.field.files.tables import Cell
 from beacon.field.reader.vocabulary import Vocabulary, spelling_key
 
 _COLOURS = {"green": "green", "amber": "amber", "yellow": "amber", "red": "red", "black": "black"}
-_AMOUNT = re.compile(r"~? ?([+-]?)([.,]?\d(?:[\d.,]|[ '’](?=\d{3}\b))*)(e[+-]?\d{1,2}\b)? ?(\D.*)?", re.IGNORECASE)
+_AMOUNT = re.compile(r"~? ?([+-]?)([.,]?\d(?:[\d.,]|[ '’](?=\d{3}\b))*+)(e[+-]?\d{1,2}\b)? ?(\D.*)?", re.IGNORECASE)
 _NOTATIONS: dict[DecimalMark, re.Pattern[str]] = {
     "point": re.compile(r"(\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),
     "comma": re.compile(r"(\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,(\d+))?"),

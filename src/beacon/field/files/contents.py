@@ -1,7 +1,6 @@
 """What every reader of a file is given, and what it gives back."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from beacon.core.errors import InvalidInput, TooLarge, UnusableFile
-from beacon.core.text import counted, listed, without_surrogates
+from beacon.core.text import composed, counted, listed, without_surrogates
 from beacon.field.forms import Form
 from beacon.field.intake.desk import MAX_NAME
 from beacon.field.intake.preview import as_message
@@ -140,7 +139,7 @@ class Job:
     def limit(self, count: int, noun: str, most: int = MAX_ENTRIES) -> None:
         """Refuse a file that has too many of something."""
         if count > most:
-            raise TooLarge(f"{self.name} has more than {most:,} {noun}: split it")
+            raise TooLarge(f"{self.name} has more than the limit of {most:,} {noun}")
 
     def is_unit(self, name: str) -> bool:
         """Whether a text is a name on the roster, or that of a formation such as "2nd Platoon"."""
@@ -149,7 +148,9 @@ class Job:
 
 def tidied(text: str) -> str:
     """Text without what an editor, a terminal or a phone adds unseen."""
-    return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", without_surrogates(text))))
+    if text.isascii() and "\x1b" not in text:
+        return text
+    return composed(_ODD_SPACE.sub(" ", _INVISIBLE.sub("", without_surrogates(text))))
 
 
 def quoted(value: object) -> str:

@@ -20,14 +20,17 @@ MEDIA_TYPES: Mapping[Format, str] = {
 }
 BYTE_ORDER_MARK = "\ufeff"
 """Without it, Excel reads a CSV file in the machine's old code page."""
+BETWEEN_VALUES = " / "
+COLUMN_OF_FIELD = {"status": "colour"}
 
 _LEADING = ("reported_at", "event_uuid", "kind", "status", "unit", "summary")
 _TRAILING = ("stage", "due_at", "missing", "warnings", "decided_by", "decided_at", "sender", "engine", "report_uuid")
 # `occurred_at` holds the first four, and `summary` the gist of a recommendation, whose geometry would overflow a cell.
 _LEFT_OUT = ("time_zone", "day", "month", "year", "recommendation")
-_RENAMED = {"status": "colour"}
 # A spreadsheet set to split at semicolons or tabs starts a new cell there, quoted or not.
-_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])|^(?=[\t\r])")
+_FORMULA_AHEAD = r"(?=[\s\"]{0,100}+[\s\"=+\-@＝＋－＠])"
+_FORMULA = re.compile(rf"(^|[;\t\r\n]){_FORMULA_AHEAD}|^(?=[\t\r])")
+_GUARDED = re.compile(rf"(^|[;\t\r\n])'{_FORMULA_AHEAD}")
 
 
 def export(
@@ -49,9 +52,24 @@ def export(
     return (json.dumps(record.model_dump(mode="json") | marks) + "\n" for record in records)
 
 
+def field_names(kind: str) -> list[str]:
+    """The fields of a kind that a sheet holds."""
+    names = (field.alias or name for name, field in FORMS[kind].model_fields.items())
+    return [name for name in names if name not in _LEFT_OUT]
+
+
+def coordinates(point: tuple[float, float]) -> tuple[float, float]:
+    """Latitude and longitude, to a tenth of a metre."""
+    return round(point[0], 6), round(point[1], 6)
+
+
+def unguarded(cell: str) -> str:
+    """A cell's text without the marks that kept it from being taken for a formula."""
+    return _GUARDED.sub(r"\1", cell)
+
+
 def _csv(records: Iterable[Record], kinds: Iterable[str], marks: Mapping[str, bool]) -> Iterator[str]:
-    names = (field.alias or name for kind in kinds for name, field in FORMS[kind].model_fields.items())
-    fields = (_RENAMED.get(name, name) for name in names if name not in _LEFT_OUT)
+    fields = (COLUMN_OF_FIELD.get(name, name) for kind in kinds for name in field_names(kind))
     columns = list(dict.fromkeys([*_LEADING, *fields, *_TRAILING, *marks]))
     yield _csv_line(columns)
     for record in records:
@@ -67,7 +85,7 @@ def _csv_line(cells: Iterable[object]) -> str:
 
 def _cell(value: object) -> object:
     if isinstance(value, list) and all(isinstance(part, str) for part in value):
-        value = " / ".join(value)
+        value = BETWEEN_VALUES.join(value)
     elif isinstance(value, list | dict | bool):
         value = json.dumps(value)
     return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
@@ -88,7 +106,7 @@ def _geojson(records: Iterable[Record], marks: Mapping[str, bool]) -> Iterator[s
 
 def _flat(record: Record) -> dict[str, Any]:
     """The fields that stand, beside what is known about the record. A proposed amendment is not among them."""
-    values = {_RENAMED.get(name, name): value for name, value in record.fields.items()}
+    values = {COLUMN_OF_FIELD.get(name, name): value for name, value in record.fields.items()}
     if record.point:
-        values["lat"], values["lon"] = (round(degrees, 6) for degrees in record.point)
+        values["lat"], values["lon"] = coordinates(record.point)
     return values | record.model_dump(mode="json", include={*_LEADING, *_TRAILING}, exclude_none=True)

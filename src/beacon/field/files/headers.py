@@ -9,6 +9,8 @@ from beacon.field.files.columns import Column, Role, column_named
 from beacon.field.files.tables import DITTO, Row, says_nothing
 from beacon.field.reader.vocabulary import Vocabulary
 
+SAMPLE_ROWS = 50
+
 _NOT_TODAYS = re.compile(r"forecast|project|plan|expect|previous|prior|yesterday|opening|next|authori", re.IGNORECASE)
 _FIGURE = re.compile(r"[\d ]+([.,]\d*)?")
 
@@ -67,11 +69,13 @@ def header_at(rows: Sequence[Row], index: int, vocabulary: Vocabulary) -> Header
     if index + 1 < len(rows) and _continues(row, rows[index + 1], vocabulary):
         candidates.insert(0, replace(_header(row, rows[index + 1], vocabulary), height=2))
     header = next((header for header in candidates if header.usable), None)
-    return header and _by_contents(header, rows[index + header.height :][:50], vocabulary)
+    return header and _by_contents(
+        header, rows[index + header.height : index + header.height + SAMPLE_ROWS], vocabulary
+    )
 
 
 def _could_be_names(row: Row, vocabulary: Vocabulary) -> bool:
-    texts = row.texts()
+    texts = row.texts
     if len(texts) < 2 or _has_figures(texts, vocabulary):
         return False
     return any((column := column_named(text, vocabulary)) and not _is_bare_item(column) for text in texts)
@@ -89,7 +93,7 @@ def _is_bare_item(column: Column) -> bool:
 
 def _names_groups(row: Row, vocabulary: Vocabulary) -> bool:
     """A title stands alone at the left; the names of groups do not."""
-    texts = row.texts()
+    texts = row.texts
     return not _has_figures(texts, vocabulary) and (len(texts) > 1 or says_nothing(row.cell(0)))
 
 

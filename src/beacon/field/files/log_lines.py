@@ -98,7 +98,7 @@ def carries_on(line: Line, before: list[Line], job: Job) -> bool:
         return True
     if numbered or _ITEMISED.match(line.text):
         return not (opens_message(line, job) and len(line.text.split()) > 6)
-    is_heading = before[0].text.endswith(":") or re.search("(?i)logstat", before[0].text)
+    is_heading = before[0].text.endswith(":") or re.search("(?i)logstat", before[0].text[:200])
     return bool(is_heading) and not opens_message(line, job) and _names_supply(line.text, job)
 
 

@@ -11,6 +11,7 @@ from beacon.field.files.stamps import Stamp, date_within, leading_stamp
 from beacon.field.files.tables import Row, Table, says_nothing
 
 MAX_TITLE_ROWS = 40
+MAX_HEADERS = 2000
 
 _TOTAL = re.compile(r"(grand |sub[- ]?)?(totals?|sum|average)\b.*|.* (sub[- ]?)?totals?:?", re.IGNORECASE | re.DOTALL)
 _UNIT_LABEL = re.compile(r"(?:reporting )?(?:unit|from|call ?sign) ?[:\t][ \t]*([^\t]+)", re.IGNORECASE)
@@ -78,20 +79,21 @@ def sections(table: Table, job: Job) -> list[Section]:
         in_log = section is not None and section.header.of_messages
         header = None if in_log else header_at(table.rows, index, job.vocabulary)
         index += header.height if header else 1
-        if header is None and section and _is_title(row, section.header) and titles.read(row.texts(), job):
+        if header is None and section and _is_title(row, section.header) and titles.read(row.texts, job):
             header = section.header
         if header:
             section = Section(header, titles.unit, titles.date, table.separator)
             found.append(section)
+            job.limit(len(found), "headers and titles", MAX_HEADERS)
         elif section is None:
-            titles.read(row.texts(), job)
+            titles.read(row.texts, job)
         elif _holds_data(row, section.header, job):
             section.rows.append(row)
     return found
 
 
 def _is_title(row: Row, header: Header) -> bool:
-    texts = row.texts()
+    texts = row.texts
     if header.of_messages:
         return len(texts) == 1 and not _filled(row, header) and date_within(texts[0]) is not None
     return not _filled(row, header) or (len(texts) == 1 and not texts[0][0].isdigit()) or texts[0].endswith(":")
@@ -99,11 +101,11 @@ def _is_title(row: Row, header: Header) -> bool:
 
 def _filled(row: Row, header: Header) -> bool:
     columns = [c for c in header.columns if c.is_amount or c.role in ("colour", "text")]
-    return bool(Row(row.where, [row.cell(column.index) for column in columns]).texts())
+    return bool(Row(row.where, [row.cell(column.index) for column in columns]).texts)
 
 
 def _holds_data(row: Row, header: Header, job: Job) -> bool:
-    texts = row.texts()
+    texts = row.texts
     labels = [str(row.cell(column.index)) for column in header.columns if column.role in ("unit", "item", "class")]
     if not _filled(row, header):
         if not (len(texts) == 1 and class_named(texts[0])):
@@ -118,4 +120,4 @@ def _holds_data(row: Row, header: Header, job: Job) -> bool:
 def _margin(row: Row, header: Header) -> list[str]:
     """The cell where a totals row has its label, if that is not a column for free text."""
     remarks = header.first("remarks")
-    return [text for text in row.texts()[:1] if not remarks or row.cell(remarks.index) != text]
+    return [text for text in row.texts[:1] if not remarks or row.cell(remarks.index) != text]

@@ -50,13 +50,13 @@ def _sections(tables: list[Table], job: Job) -> list[Section]:
     for table in tables:
         parts = sections(table, job)
         if table.rows and not parts:
-            job.note("Sheets with no header that is understood are passed over", repr(table.name))
+            job.note("Sheets with no header that is understood are passed over", quoted(table.name))
         found += parts
     if not found:
         first = next((table.rows[0] for table in tables if table.rows), None)
         raise job.refusal(
             "no header was found. A sheet needs a column for the item and one of on hand, used, received or requested"
-            + (f", but {first.where} has {listed([quoted(text) for text in first.texts()[:8]])}" if first else "")
+            + (f", but {first.where} has {listed([quoted(text) for text in first.texts[:8]])}" if first else "")
         )
     for header in {id(section.header): section.header for section in found}.values():
         for name in header.ignored:

@@ -5,20 +5,16 @@ import re
 import warnings
 import zipfile
 from datetime import date, datetime, time, timedelta
-from typing import IO, Any
+from typing import Any
 
-import openpyxl
-from defusedxml.ElementTree import iterparse
-from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.reader.excel import ExcelReader
 
-from beacon.core.errors import BeaconError, TooLarge
-from beacon.field.files.contents import Job
-from beacon.field.files.tables import DITTO, MAX_COLUMNS, MAX_ROWS, Cell, Row, Table, text_cell
+from beacon.core.errors import BeaconError
+from beacon.field.files.contents import MAX_FILE_BYTES, Job, quoted
+from beacon.field.files.tables import MAX_CELLS, Cell, Row, Table, number_cell, text_cell
+from beacon.field.files.workbook_parts import Parts, Scan
 
-MAX_UNPACKED_BYTES = 64 << 20
-GRID_ROWS = 1 << 20
-MAX_MERGED_CELLS = 500_000
-UNCALCULATED = "#formula never calculated"
+MAX_SHEETS = 200
 
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)')
 
@@ -26,69 +22,62 @@ _LITERAL = re.compile(r'"([^"]*)"|\\(.)')
 def read_workbook(data: bytes, job: Job) -> list[Table]:
     """Every sheet that is not hidden."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # Unpacking stops at a member's declared size, so a false one gains nothing.
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise TooLarge(f"{job.name} unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB: split it")
-            if not any(name.startswith("xl/") for name in archive.namelist()):
-                raise job.refusal("it is an archive or document, not a workbook: save it as xlsx or CSV")
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # They concern what saving it again would lose.
-            return _tables(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True), job)
+            return _tables(_sheets(Parts(data, job), job), job)
     except BeaconError:
         raise
     except Exception as error:  # A damaged workbook can fail anywhere in the library, in any way.
         raise job.refusal(f"the workbook is damaged ({type(error).__name__}): save it again") from error
 
 
-def _tables(workbook: Any, job: Job) -> list[Table]:
-    for sheet in workbook.worksheets:
-        if sheet.sheet_state != "visible":
-            job.note("Hidden sheets are passed over", repr(sheet.title))
-    sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-    tables = []
-    for sheet in sheets:
-        with sheet._get_source() as source:  # The streaming reader offers no other way to merged cells.
-            unseen = _unseen_cells(source, job)
-        sheet.reset_dimensions()  # Some programs declare a size that is too small, or the whole grid.
-        rows = []
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            values = [
-                unseen.get((number, column)) or _value(cell) for column, cell in enumerate(cells[:MAX_COLUMNS], 1)
-            ]
-            row = Row(f"sheet {sheet.title!r}, row {number}" if len(sheets) > 1 else f"row {number}", values)
-            if row.texts():
+def _sheets(parts: Parts, job: Job) -> list[tuple[Any, Scan]]:
+    """Those that are visible, each with what the first pass found in it."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in parts.members.items():
+            archive.writestr(name, content)
+    reader: Any = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+    reader.read_manifest()
+    reader.read_workbook()
+    listed = [(sheet.name, relation.target) for sheet, relation in reader.parser.find_sheets()]
+    job.limit(len(listed), "sheets", MAX_SHEETS)
+    if len({target for _, target in listed}) < len(listed):
+        raise job.refusal("several of its sheets are one and the same: save it again")
+    reader.read()
+    sheets, targets = [], dict(listed)
+    for sheet in reader.wb.worksheets:
+        if sheet.sheet_state == "visible":
+            sheets.append((sheet, parts.scans[targets[sheet.title]]))
+        else:
+            job.note("Hidden sheets are passed over", quoted(sheet.title))
+    return sheets
+
+
+def _tables(sheets: list[tuple[Any, Scan]], job: Job) -> list[Table]:
+    job.limit(sum(scan.last_row * scan.last_column for _, scan in sheets), "cells", MAX_CELLS)
+    tables, characters = [], 0
+    for sheet, scan in sheets:
+        label, rows = f"sheet {quoted(sheet.title)}, " if len(sheets) > 1 else "", []
+        grid = sheet.iter_rows(max_row=scan.last_row, max_col=scan.last_column) if scan.last_row else ()
+        for number, cells in enumerate(grid, 1):
+            values = [scan.unseen.get((number, column)) or _value(cell, job) for column, cell in enumerate(cells, 1)]
+            row = Row(f"{label}row {number}", values)
+            # A text that is stored once can stand in every cell.
+            characters += sum(len(value) for value in values if isinstance(value, str))
+            job.limit(characters, "characters", MAX_FILE_BYTES)
+            if row.texts:
                 rows.append(row)
-            job.limit(len(rows), "rows", MAX_ROWS)
-        tables.append(Table(rows, sheet.title))
+        tables.append(Table(rows, text_cell(sheet.title, job)))
     return tables
 
 
-def _unseen_cells(source: IO[bytes], job: Job) -> dict[tuple[int, int], str]:
-    """The cells that would wrongly read as empty: below the top of a merge, or a formula saved with no result."""
-    cells = {}
-    for _, element in iterparse(source):
-        tag = element.tag.rpartition("}")[2]
-        if tag == "c" and element.find("{*}f") is not None and element.get("r"):
-            if not element.findtext("{*}v") and element.get("t") not in ("str", "inlineStr"):
-                cells[coordinate_to_tuple(element.get("r"))] = UNCALCULATED
-        elif tag == "mergeCell":
-            column, top, _, bottom = range_boundaries(element.get("ref"))
-            if column and top and bottom:
-                job.limit(len(cells) + bottom - top, "merged cells", MAX_MERGED_CELLS)
-                cells.update({(row, column): DITTO for row in range(top + 1, bottom + 1)})
-        elif tag == "row":
-            job.limit(int(element.get("r", 0)), "rows", GRID_ROWS)
-            element.clear()
-    return cells
-
-
-def _value(cell: Any) -> Cell:
+def _value(cell: Any, job: Job) -> Cell:
     match value := cell.value:
         case None:
             return ""
         case bool() | str():
-            return text_cell(str(value))
+            return text_cell(str(value), job)
         case datetime():
             value += timedelta(milliseconds=500)  # Times are held as fractions of a day, a hair off the second.
             return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
@@ -96,7 +85,9 @@ def _value(cell: Any) -> Cell:
             return value.isoformat()
         case timedelta():
             return "{:02}:{:02}".format(*divmod(round(value / timedelta(minutes=1)), 60))
-    return _formatted(value, cell.number_format.partition(";")[0])
+    if isinstance(number := number_cell(value), str):
+        return number
+    return _formatted(number, cell.number_format.partition(";")[0])
 
 
 def _formatted(value: float, number_format: str) -> Cell:
@@ -104,7 +95,7 @@ def _formatted(value: float, number_format: str) -> Cell:
     if "%" in _LITERAL.sub("", number_format):
         value, label = round(value * 100, 2), "%"
     else:
-        label = "".join(quoted or escaped for quoted, escaped in _LITERAL.findall(number_format)).strip()
+        label = "".join(literal or escaped for literal, escaped in _LITERAL.findall(number_format)).strip()
     if number_format == "0000" and isinstance(value, int):
         return f"{value:04}"
     # Four decimals cannot be taken for a group of thousands.

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from beacon.core import hub
 from beacon.core.errors import BeaconError
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 LOCAL_MODEL = "openai/whisper-base"
 SERVER_MODEL = "Whisper-Base"
 SERVER_TIMEOUT_S = 120
+MAX_REPLY_BYTES = 1 << 20
+MAX_HEARD = 5000
+"""Characters. Nobody says so much in 30 s."""
 
 # Whisper takes this for what was said just before, and so expects its words and its way of writing numbers.
 PROMPT = (
@@ -125,14 +128,21 @@ class SpeechServer:
         url = httpx2.URL(self._url)
         server = f"the speech server at {url.scheme}://{url.netloc.decode()}{url.path}"
         try:
-            response = httpx2.post(
+            with httpx2.stream(
+                "POST",
                 url,
-                headers=self._headers,
+                headers=self._headers | {"Accept-Encoding": "identity"},
                 data={"model": self.model, "language": "en", "prompt": PROMPT, "response_format": "json"},
                 files={"file": ("speech.wav", as_wav(speech), "audio/wav")},
                 timeout=httpx2.Timeout(SERVER_TIMEOUT_S, connect=5),
                 trust_env=not is_loopback(url.host),
-            )
+            ) as response:
+                reply = b""
+                for piece in response.iter_raw():
+                    if len(reply := reply + piece) > MAX_REPLY_BYTES:
+                        raise SpeechError(
+                            f"{server} sent more than {MAX_REPLY_BYTES >> 20} MiB: check BEACON_VOICE_URL"
+                        )
         except httpx2.HTTPError as error:
             raise SpeechError(
                 f"{server} did not answer ({type(error).__name__}): start it, or check BEACON_VOICE_URL"
@@ -141,10 +151,12 @@ class SpeechServer:
             setting = "BEACON_VOICE_API_KEY" if response.status_code in (401, 403) else "its log and BEACON_VOICE_MODEL"
             raise SpeechError(f"{server} answered {response.status_code} for {self.model}: check {setting}")
         try:
-            return _Heard.model_validate_json(response.content).text
+            return _Heard.model_validate_json(reply).text
         except ValidationError:
-            raise SpeechError(f"{server} sent no transcript: check BEACON_VOICE_URL") from None
+            raise SpeechError(
+                f"{server} sent no transcript of up to {MAX_HEARD:,} characters: check BEACON_VOICE_URL"
+            ) from None
 
 
 class _Heard(BaseModel):
-    text: str
+    text: str = Field(max_length=MAX_HEARD)

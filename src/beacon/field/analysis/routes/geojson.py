@@ -1,7 +1,6 @@
 """Reading roads and places from GeoJSON, as the tools around OpenStreetMap export it."""
 
 import json
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,12 +8,16 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from beacon.core.errors import UnusableFile
-from beacon.core.files import decode_text
+from beacon.core.errors import TooLarge, UnusableFile
+from beacon.core.files import decode_text, require_size
 from beacon.core.text import without_surrogates
 
 Point = tuple[float, float]
 """Latitude and longitude."""
+
+MAX_FILE_BYTES = 128 << 20
+MAX_BRACKETS = 4_000_000
+"""A position takes one, and a feature four more. Parsed, each takes some 150 bytes."""
 
 KMH_OF_HIGHWAY = {
     "motorway": 90,
@@ -30,6 +33,7 @@ KMH_OF_HIGHWAY = {
 }
 """For a road with no `maxspeed`. A link has the speed of its kind."""
 USUAL_KMH = 40
+SLOWEST_KMH, FASTEST_KMH = 1, 300
 NOT_FOR_VEHICLES = frozenset(
     "footway path steps cycleway bridleway pedestrian corridor platform elevator via_ferrata "
     "construction proposed planned abandoned razed".split()
@@ -75,6 +79,9 @@ class Survey:
 
 def read_geojson(data: bytes, name: str) -> Survey:
     """A feature collection, or features one after another. One broken feature refuses the file."""
+    require_size(len(data), name, MAX_FILE_BYTES)
+    if data.count(b"[") + data.count(b"{") > MAX_BRACKETS:
+        raise TooLarge(f"{name} has more than the limit of {MAX_BRACKETS:,} lists and objects: export a smaller area")
     survey = Survey()
     for number, feature in enumerate(_features(decode_text(data, name), name), 1):
         try:
@@ -98,8 +105,10 @@ def _features(text: str, name: str) -> Iterator[Any]:
     while (gap := _BETWEEN_TEXTS.match(text, position)) and gap.end() < len(text):
         try:
             value, position = decoder.raw_decode(text, gap.end())
-        except (ValueError, RecursionError) as error:
+        except json.JSONDecodeError as error:
             raise UnusableFile(f"{name} is not valid JSON: {error}") from None
+        except (ValueError, RecursionError):
+            raise UnusableFile(f"{name} is nested too deeply, or has a number that is too long") from None
         if isinstance(value, dict) and "elements" in value:
             raise UnusableFile(f"{name} is Overpass JSON, not GeoJSON: in Overpass Turbo choose Export, GeoJSON")
         features = value.get("features", [value]) if isinstance(value, dict) else value
@@ -179,5 +188,5 @@ def _direction(tags: dict[str, str]) -> int:
 def _kmh(tags: dict[str, str], highway: str) -> float:
     stated = _SPEED.findall(tags.get("maxspeed", "").lower())
     speeds = [float(value.replace(",", ".")) * _KMH_OF_UNIT.get(unit, 1) for value, unit in stated]
-    lowest = min((speed for speed in speeds if 0 < speed < math.inf), default=None)
+    lowest = min((speed for speed in speeds if SLOWEST_KMH <= speed <= FASTEST_KMH), default=None)
     return lowest or float(KMH_OF_HIGHWAY.get(highway.removesuffix("_link"), USUAL_KMH))

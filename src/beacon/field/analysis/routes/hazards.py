@@ -123,7 +123,7 @@ def _points(form: Event, network: "Network | None") -> list[Point]:
     if point := form.point():
         return [point]
     names = [name for name in (form.place, form.route) if name]
-    return [place.point for name in names for place in network.places_named(name)] if network else []
+    return [place.point for name in names for place in network.places_meant(name)] if network else []
 
 
 def _ways_near(network: "Network", point: Point, radius_m: float) -> set[int]:

@@ -16,6 +16,8 @@ from beacon.field.analysis.routes.gazetteer import Gazetteer
 from beacon.field.analysis.routes.geojson import Place, Point, Survey, Way
 from beacon.field.analysis.routes.geometry import Floats, Indices, Stretches
 
+MAX_NAMESAKES = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Network:
@@ -88,6 +90,11 @@ class Network:
     def places_named(self, name: str) -> list[Place]:
         """The places that a name can mean."""
         return [found for found in self.names.find(name) if isinstance(found, Place)]
+
+    def places_meant(self, name: str) -> list[Place]:
+        """Those to keep clear of for this name. One that more than a hundred have, such as Well, marks no place."""
+        places = self.places_named(name)
+        return places if len(places) <= MAX_NAMESAKES else []
 
     def nearest(self, point: Point, radius_m: float) -> tuple[Point, int] | None:
         """The closest spot on a road within a radius, and that road's way."""

@@ -65,12 +65,13 @@ class RoadGraph:
         network = self.network
         edges, distances, along = network.stretches.near(point, MAX_OFF_ROAD_M)
         close = np.flatnonzero(distances <= distances.min(initial=math.inf) + ROAD_CHOICE_M)
-        found: dict[int, Access] = {}
-        for index in sorted(close, key=lambda i: (network.edges[edges[i], 2] in closed_ways, distances[i])):
-            edge = int(edges[index])
-            access = Access(edge, along[index], network.stretches.at(edge, along[index]), distances[index])
-            found.setdefault(int(network.parts[network.edges[edge, 0]]), access)
-        return found
+        tails, _, ways = network.edges[edges[close]].T
+        order = np.lexsort((distances[close], np.isin(ways, list(closed_ways))))
+        parts, firsts = np.unique(network.parts[tails[order]], return_index=True)
+        return {
+            int(part): Access(int(edges[i]), along[i], network.stretches.at(edges[i], along[i]), distances[i])
+            for part, i in zip(parts, close[order[firsts]], strict=True)
+        }
 
 
 class Trip:

@@ -94,7 +94,7 @@ class Planner:
         return cutting(route, [closure for closure in closures if closure.source not in known], self._roads.network())
 
     def _closing(self, name: str, why: str, network: "Network") -> Iterator[Closure]:
-        ways, places = network.ways_named(name), network.places_named(name)
+        ways, places = network.ways_named(name), network.places_meant(name)
         spots = [(place.name, place.point) for place in places]
         if not (ways or places):
             with suppress(NotFound, InvalidInput):

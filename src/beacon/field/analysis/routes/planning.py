@@ -20,6 +20,8 @@ RELEVANT_DETOUR = 2.0
 FAR_OFF_ROAD_M = 250
 STORED_TOLERANCE_M = 10
 STORED_POINTS = 150
+SIMPLIFIED_POINTS = 3000
+"""A longer line is first thinned evenly: simplifying a zigzag takes quadratic time."""
 
 
 def plan(roads: RoadGraph, start: Point, end: Point, closures: Sequence[Closure]) -> Plan:
@@ -72,10 +74,12 @@ def compact(plan: Plan) -> Plan:
 def _simplified(route: Route, most_points: int) -> Route:
     import shapely
 
-    line, tolerance = shapely.LineString(route.geometry.coordinates), STORED_TOLERANCE_M / METRES_PER_DEGREE
+    *leading, last = route.geometry.coordinates
+    line = shapely.LineString([*leading[:: math.ceil(len(leading) / SIMPLIFIED_POINTS)], last])
+    tolerance = STORED_TOLERANCE_M / METRES_PER_DEGREE
     while len(points := shapely.get_coordinates(line.simplify(tolerance, preserve_topology=False))) > most_points:
         tolerance *= 1.5
-    ends = [route.geometry.coordinates[0], route.geometry.coordinates[-1]]
+    ends = [leading[0], last]
     coordinates = points.round(5).tolist() if len(points) > 1 else ends
     return route.model_copy(update={"geometry": LineString(coordinates=coordinates)})
 
