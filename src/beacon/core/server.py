@@ -1,5 +1,6 @@
 """Running an application until it is told to stop."""
 
+import gc
 import socket
 from contextlib import suppress
 from pathlib import Path
@@ -35,5 +36,7 @@ def serve(app: FastAPI, listener: socket.socket, certificate: Path | None = None
         app, log_level="warning", timeout_graceful_shutdown=5, ssl_certfile=certificate, ssl_keyfile=key
     )
     server = app.state.server = uvicorn.Server(config)
+    # What is loaded by now stays for good, and looking through it for garbage would stall a request for 50 ms.
+    gc.freeze()
     with suppress(KeyboardInterrupt):
         server.run(sockets=[listener])

@@ -1,6 +1,7 @@
 """When two spellings are one name."""
 
 import re
+from functools import lru_cache
 
 PHONETIC = (
     "alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa quebec romeo "
@@ -37,6 +38,7 @@ def name_key(name: str) -> str:
     return " ".join(_SAME_WORD.get(word, word) for word in words) or name.strip().casefold()
 
 
+@lru_cache(maxsize=4096)
 def unit_key(name: str) -> str:
     """As `name_key`, and a lettered unit with no echelon ("Bravo") is that company."""
     key = name_key(name)

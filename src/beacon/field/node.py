@@ -168,9 +168,9 @@ class Node:
             state = picture.state(self.log, limit)
             return state.model_copy(update={"pending": self.analysis.cautions.added(state.pending)})
 
-    def pending(self) -> list[Record]:
-        """Everything that awaits a decision, most urgent first."""
-        return self.analysis.cautions.added(picture.pending(self.log))
+    def pending(self, limit: int | None = None) -> list[Record]:
+        """What awaits a decision, most urgent first."""
+        return self.analysis.cautions.added(picture.pending(self.log, limit))
 
     def record(self, uuid: str) -> RecordDetail:
         """A record with its message, history and printed form."""

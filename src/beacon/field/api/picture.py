@@ -5,22 +5,25 @@ from contextlib import aclosing
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Request
+from fastapi import APIRouter, Header, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from beacon.field.api.cards import Held, lacking
 from beacon.field.api.context import Limit, ThisNode
 from beacon.field.api.feed import Source
-from beacon.field.log.picture import Changes, State
+from beacon.field.log.picture import Changes, State, state_as_json
 from beacon.field.node import Node
 
 router = APIRouter(tags=["picture"])
 
 
-@router.get("/state")
-def get_state(node: ThisNode, limit: Limit = 200, at: datetime | None = None) -> State:
+@router.get("/state", response_model=State)
+def get_state(node: ThisNode, limit: Limit = 200, at: datetime | None = None) -> State | Response:
     """The picture now, or what this node knew at a past time."""
-    return node.state(limit, at)
+    if at:
+        return node.state(limit, at)
+    with node.log.database.read():
+        return Response(state_as_json(node.log, limit, node.pending(limit)), media_type="application/json")
 
 
 @router.get("/state/stream", response_class=EventSourceResponse, responses={200: {"model": State | Changes}})

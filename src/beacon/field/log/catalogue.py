@@ -16,6 +16,9 @@ from beacon.field.log.roster import Roster
 from beacon.field.log.store import Log
 from beacon.field.times import micros
 
+MANY_MATCHES = 3000
+"""A search for rarer words sorts all that match. One for commoner words goes back in time until its page is full."""
+
 
 class Page(View):
     """Records, newest first."""
@@ -75,9 +78,11 @@ class Catalogue:
     ) -> Page:
         """The records that pass every filter. `q` looks in their fields and their messages."""
         conditions: dict[str, Collection[object]] = {}
+        # A `+` keeps SQLite off a column's index. With no statistics it cannot know that a unit is rarer than a kind.
+        broad = "+" if unit or sender or batch else ""
         choices = {
-            "kind": kind and [kind],
-            "status": [status] if isinstance(status, str) else status,
+            f"{broad}kind": kind and [kind],
+            f"{broad if isinstance(status, str) else '+'}status": [status] if isinstance(status, str) else status,
             "unit_key": unit and self._roster.current().all_keys(unit),
             "sender_key": sender and self._roster.current().all_keys(sender),
             "batch": batch and [batch],
@@ -89,9 +94,11 @@ class Catalogue:
             conditions["reported_at >= ?"] = [micros(since)]
         if after:
             conditions["(reported_at, uuid) < (?, ?)"] = _position(after)
-        if q and q.strip():
-            conditions[_MATCHES] = [all_words(without_surrogates(q)) or '""'] * 2
         with self._log.database.read() as db:
+            if q and q.strip():
+                words = [all_words(without_surrogates(q)) or '""'] * 2
+                (matches,) = db.execute(_COUNT_MATCHES, (*words, MANY_MATCHES)).fetchone()
+                conditions[_FROM_MATCHES if matches < MANY_MATCHES else _IS_A_MATCH] = words
             rows = db.execute(
                 f"SELECT uuid, reported_at, json FROM records WHERE {' AND '.join(conditions) or 1}"
                 " ORDER BY reported_at DESC, uuid DESC LIMIT ?",
@@ -114,15 +121,14 @@ class Catalogue:
 
     def inbox(self, limit: int = 200) -> Inbox:
         """The messages that went, whole or in part, into no record."""
-        waiting = "FROM reports WHERE state != 'done' AND state = 'inbox'"
-        quiet = "json_array_length(json, '$.unread') + json_array_length(json, '$.doubts') = 0"
+        waiting = "FROM reports WHERE state = 'inbox'"
         with self._log.database.read() as db:
             (count,) = db.execute(f"SELECT count(*) {waiting}").fetchone()
-            return Inbox(items=self._reports(f"{waiting} ORDER BY {quiet}, reported_at LIMIT ?", limit), count=count)
+            return Inbox(items=self._reports(f"{waiting} ORDER BY quiet, reported_at LIMIT ?", limit), count=count)
 
     def unfinished(self) -> list[Report]:
         """The messages that this node stored and has not read."""
-        return self._reports("FROM reports WHERE state != 'done' AND state = 'stored' AND local ORDER BY id")
+        return self._reports("FROM reports WHERE state = 'stored' AND local = 1 ORDER BY id")
 
     def sent_as(self, client_id: str, sender: str | None) -> list[Report]:
         """The messages that came with this id and sender: more than one only if nodes took them in apart."""
@@ -137,8 +143,7 @@ class Catalogue:
     def in_doubt(self, since: datetime) -> list[Report]:
         """The messages, newest first, that hold a change whose request is not known yet."""
         return self._reports(
-            "FROM reports WHERE state != 'done' AND state = 'inbox' AND reported_at >= ?"
-            " AND json_array_length(json, '$.doubts') ORDER BY reported_at DESC",
+            "FROM reports WHERE state = 'inbox' AND doubts > 0 AND reported_at >= ? ORDER BY reported_at DESC",
             micros(since),
         )
 
@@ -158,9 +163,14 @@ class Catalogue:
         return str(rows[0]["json"])
 
 
-_MATCHES = """(
+_COUNT_MATCHES = "SELECT count(*) FROM (SELECT 1 FROM record_words(?) UNION ALL SELECT 1 FROM report_words(?) LIMIT ?)"
+_FROM_MATCHES = """(
     id IN (SELECT rowid FROM record_words(?))
     OR report_uuid IN (SELECT uuid FROM reports WHERE id IN (SELECT rowid FROM report_words(?)))
+)"""
+_IS_A_MATCH = """(
+    +id IN (SELECT rowid FROM record_words(?))
+    OR (SELECT id FROM reports WHERE uuid = report_uuid) IN (SELECT rowid FROM report_words(?))
 )"""
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from sqlite3 import Connection, Row
 
+from pydantic_core import to_json
+
 from beacon.field.forms import Kind
 from beacon.field.log.fold import fold
 from beacon.field.log.projections import history_of
@@ -22,6 +24,11 @@ MAX_CHANGES = 2000
 """A client that has missed more events than this gets a new snapshot."""
 
 _NOW = 2**63 - 1
+_TOTALS = "SELECT kind, standing, awaiting FROM totals"
+_STANDING = (
+    "SELECT json FROM records INDEXED BY records_standing WHERE stands AND kind = ? AND changed_seq <= ?"
+    " ORDER BY reported_at DESC, uuid DESC LIMIT ?"
+)
 
 
 class Counts(View):
@@ -74,11 +81,7 @@ def state(log: Log, limit: int = 200, at: datetime | None = None) -> State:
         refolded = [] if at is None else _as_they_were(db, seq)
         boards = {}
         for kind, board in BOARDS.items():
-            rows = db.execute(
-                "SELECT json FROM records INDEXED BY records_standing WHERE stands AND kind = ? AND changed_seq <= ?"
-                " ORDER BY reported_at DESC, uuid DESC LIMIT ?",
-                (kind, until, limit),
-            )
+            rows = db.execute(_STANDING, (kind, until, limit))
             found = records_of(rows) + [record for record in refolded if record.stands and record.kind == kind]
             boards[board] = sorted(found, key=lambda r: (r.reported_at, r.event_uuid), reverse=True)[:limit]
         found = _awaiting(db, until, limit) + [record for record in refolded if record.urgency is not None]
@@ -87,10 +90,22 @@ def state(log: Log, limit: int = 200, at: datetime | None = None) -> State:
         return State(**boards, pending=awaiting, counts=counts, seq=seq, exercise=log.exercise)
 
 
-def pending(log: Log, limit: int = -1) -> list[Record]:
+def state_as_json(log: Log, limit: int, awaiting: list[Record]) -> bytes:
+    """`state` now, with these pending cards. The boards go out as stored, since parsing them takes far longer."""
+    with log.database.read() as db:
+        joined = f"SELECT CAST(coalesce(group_concat(json), '') AS BLOB) FROM ({_STANDING})"
+        boards = [
+            b'"%s":[%s]' % (board.encode(), db.execute(joined, (kind, _NOW, limit)).fetchone()[0])
+            for kind, board in BOARDS.items()
+        ]
+        rest = to_json({"pending": awaiting, "counts": _counts(db), "seq": log.head(), "exercise": log.exercise})
+    return b"{%s,%s" % (b",".join(boards), rest.removeprefix(b"{"))
+
+
+def pending(log: Log, limit: int | None = None) -> list[Record]:
     """What awaits a decision, most urgent first."""
     with log.database.read() as db:
-        return _awaiting(db, _NOW, limit)
+        return _awaiting(db, _NOW, -1 if limit is None else limit)
 
 
 def changes(log: Log, after: int) -> Changes | None:
@@ -128,11 +143,15 @@ def _as_they_were(db: Connection, seq: int) -> list[Record]:
 
 
 def _counts(db: Connection) -> Counts:
-    return _summed(db.execute("SELECT kind, standing, awaiting FROM totals").fetchall())
+    return _summed(db.execute(_TOTALS).fetchall())
 
 
 def _past_counts(db: Connection, seq: int, refolded: list[Record]) -> Counts:
-    query = "SELECT kind, sum(stands), count(urgency) FROM records WHERE changed_seq <= ? GROUP BY kind"
+    """Today's totals, less the records that have changed since, and with those as they were."""
+    query = (
+        "SELECT kind, -sum(stands), -count(urgency) FROM records INDEXED BY records_by_change WHERE changed_seq > ?"
+        f" GROUP BY kind UNION ALL {_TOTALS}"
+    )
     return _summed([*db.execute(query, (seq,)), *((r.kind, r.stands, r.urgency is not None) for r in refolded)])
 
 

@@ -108,7 +108,7 @@ class Questions:
     def _find(self, question: Query) -> list[Record]:
         if question.about == "pending":
             units = self._roster.current()
-            waiting = picture.pending(self._log)
+            waiting = picture.pending(self._log, None if question.unit else MAX_RECORDS + 1)
             wanted = question.unit and units.key(question.unit)
             return [record for record in waiting if not wanted or units.key(record.fields.get("unit", "")) == wanted]
         live = self._catalogue.each(kind=cast(Kind | None, question.about), unit=question.unit, status=LIVE)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from rapidfuzz.distance import OSA
@@ -28,6 +29,7 @@ class Spelling(NamedTuple):
     sort: str | None
 
 
+@lru_cache(maxsize=4096)
 def spelling(name: str) -> Spelling:
     """One core for "Route Copper", "MSR COPPER" and "Copper"."""
     unaccented = "".join(part for part in unicodedata.normalize("NFKD", name) if not unicodedata.combining(part))

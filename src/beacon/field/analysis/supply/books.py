@@ -2,6 +2,7 @@
 
 import heapq
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
@@ -40,6 +41,9 @@ class Books:
         self._thresholds = thresholds
         self._naming = Naming(vocabulary)
         self._grouped = lru_cache(maxsize=1)(self._group)
+        self._units = lru_cache(maxsize=1)(_units)
+        self._shelf = lru_cache(maxsize=4 * SERIES_KEPT)(_shelf)
+        self._of_unit = lru_cache(maxsize=SERIES_KEPT)(self._naming.series)
         self._burndown = lru_cache(maxsize=SERIES_KEPT)(self._read_burndown)
         self._requests = lru_cache(maxsize=SERIES_KEPT)(self._read_requests)
 
@@ -47,17 +51,14 @@ class Books:
         self, unit: str | None = None, supply_class: str | None = None, item: str | None = None
     ) -> list[Forecast]:
         """A forecast for each supply, the worst off first."""
-        return [one.forecast for one in self.burndowns(unit, supply_class, item)]
+        return [forecast for forecast, _ in self._timed(unit, supply_class, item)]
 
     def burndowns(
         self, unit: str | None = None, supply_class: str | None = None, item: str | None = None
     ) -> list[Burndown]:
         """As `forecasts`, each with its past levels."""
-        with self._log.database.read():
-            now, thresholds = self._log.clock(), self._thresholds.current()
-            found = [self._burndown(*stamped) for stamped in self._series(unit, supply_class, item)]
-        timed = [one.model_copy(update={"forecast": one.forecast.at(now, thresholds)}) for one in found if one]
-        return sorted(timed, key=lambda one: one.forecast.pressure())
+        timed = self._timed(unit, supply_class, item)
+        return [one.model_copy(update={"forecast": forecast}) for forecast, one in timed]
 
     def requests(
         self, unit: str | None = None, supply_class: str | None = None, item: str | None = None
@@ -67,12 +68,21 @@ class Books:
             found = [one for stamped in self._series(unit, supply_class, item) for one in self._requests(*stamped)]
         return sorted(found, key=lambda request: (request.status == "filled", request.requested_at))
 
+    def _timed(self, unit: str | None, supply_class: str | None, item: str | None) -> list[tuple[Forecast, Burndown]]:
+        with self._log.database.read():
+            now, thresholds = self._log.clock(), self._thresholds.current()
+            found = [self._burndown(*stamped) for stamped in self._series(unit, supply_class, item)]
+        timed = [(one.forecast.at(now, thresholds), one) for one in found if one]
+        return sorted(timed, key=lambda pair: pair[0].pressure())
+
     def _series(
         self, unit: str | None, supply_class: str | None, item: str | None
     ) -> list[tuple[Series, tuple[int, ...]]]:
         """The series that are meant, each with the stamps of its shelves."""
         with self._log.database.read() as db:
-            stamps = dict(db.execute("SELECT shelf, stamp FROM shelves WHERE reports > 0").fetchall())
+            # As one value, since each row that is fetched gives the other threads a turn.
+            (joined,) = db.execute("SELECT json_group_object(shelf, stamp) FROM shelves WHERE reports > 0").fetchone()
+        stamps: dict[str, int] = json.loads(joined)
         units = self._roster.current()
         names = tuple((known.name, *known.aliases) for known in units.units)
         series = self._grouped(tuple(stamps), names, self.sizes.current())
@@ -83,11 +93,12 @@ class Books:
         return [(one, tuple(stamps[shelf.key] for shelf in one.shelves)) for one in meant]
 
     def _group(self, keys: tuple[str, ...], names: tuple[tuple[str, ...], ...], sizes: Sizes) -> list[Series]:
-        shelves = [Shelf(key, *json.loads(key)) for key in keys]
-        # A later release may store other things than names in these fields.
-        readable = [shelf for shelf in shelves if all(part is None or isinstance(part, str) for part in shelf)]
-        units = Units(Unit(name=name, aliases=aliases) for name, *aliases in names)
-        return self._naming.series(readable, units, sizes)
+        """Unit by unit, so that a new shelf has only its own unit's grouped again."""
+        units, by_unit = self._units(names), defaultdict(list)
+        for shelf in filter(None, map(self._shelf, keys)):
+            by_unit[units.key(shelf.unit)].append(shelf)
+        found = (one for shelves in by_unit.values() for one in self._of_unit(tuple(shelves), units, sizes))
+        return sorted(found, key=lambda series: (series.unit.casefold(), series.key))
 
     def _read_burndown(self, series: Series, stamps: tuple[int, ...]) -> Burndown | None:
         newest = self._newest(series, "on_hand", "used", "received", None)
@@ -120,6 +131,16 @@ class Books:
             ]
         lines = map(_line, heapq.merge(*shelves, key=lambda row: row[:3], reverse=True))
         return takewhile(lambda line: since is None or line.at >= since, lines)
+
+
+def _units(names: tuple[tuple[str, ...], ...]) -> Units:
+    return Units(Unit(name=name, aliases=aliases) for name, *aliases in names)
+
+
+def _shelf(key: str) -> Shelf | None:
+    """A later release may store other things than names in these fields."""
+    shelf = Shelf(key, *json.loads(key))
+    return shelf if all(part is None or isinstance(part, str) for part in shelf) else None
 
 
 def _line(row: Row) -> Line:

@@ -83,17 +83,14 @@ class Naming:
         }
 
     def series(self, shelves: Iterable[Shelf], units: Units, sizes: Sizes) -> list[Series]:
-        """Group shelves. "Fuel", or a bare class, joins the one item of the unit that it can mean, if there is one."""
-        grouped: dict[str, dict[str, list[Shelf]]] = defaultdict(lambda: defaultdict(list))
+        """Group one unit's shelves. "Fuel", or a bare class, joins the one item that it can mean, if there is one."""
+        supplies: dict[str, list[Shelf]] = defaultdict(list)
         for shelf in shelves:
             if supply := self._vocabulary.item_key(shelf.item) if shelf.item else shelf.supply_class:
-                grouped[units.key(shelf.unit)][supply].append(shelf)
-        found = []
-        for supplies in grouped.values():
-            # Of a unit's spellings the longest reads best: "Bravo Co" rather than "B Co".
-            unit = units.name(max((shelf.unit for group in supplies.values() for shelf in group), key=len))
-            found += self._merged([self._named(unit, group, units, sizes) for group in supplies.values()])
-        return sorted(found, key=lambda series: (series.unit.casefold(), series.key))
+                supplies[supply].append(shelf)
+        # Of a unit's spellings the longest reads best: "Bravo Co" rather than "B Co".
+        unit = units.name(max((shelf.unit for group in supplies.values() for shelf in group), key=len, default=""))
+        return self._merged([self._named(unit, group, units, sizes) for group in supplies.values()])
 
     def select(self, series: Iterable[Series], supply_class: str | None, item: str | None) -> list[Series]:
         """Those that a question means. Asked for diesel, a unit that only ever says "fuel" answers with that."""
