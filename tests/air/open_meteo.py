@@ -66,9 +66,9 @@ class OpenMeteo(Loopback):
         return [query for name, query in self.requests if name == route]
 
     def answer(self, request):
-        return *self._answer(request.route.rpartition("/")[2], request.query), {}
+        return *self.reply_to(request.route.rpartition("/")[2], request.query), {}
 
-    def _answer(self, route, query):
+    def reply_to(self, route, query):
         if route != "search" and route not in VARIABLES:
             return 404, {"error": True, "reason": "Not Found"}
         self.requests.append((route, query))

@@ -1,6 +1,12 @@
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+
+from beacon.air import api
+from tests.scripted_model import ScriptedModel, held
+from tests.support import eventually
 
 DEFAULTS = {
     "city": "",
@@ -44,6 +50,10 @@ def test_a_bad_body_is_400_with_a_detail(app, meteo):
         ("settings", b'{"coordinates": {"lat": NaN}}'),
         ("settings", b'{"base_url": "http://me:password@127.0.0.1"}'),
         ("test-llm", b"{}"),
+        ("run", json.dumps({"city": "a" * 81})),
+        ("chat", json.dumps({"message": "a" * 401})),
+        ("settings", json.dumps({"api_key": "a" * 501})),
+        ("settings", json.dumps({"preferences": {"sensitive_groups": ["a"] * 21}})),
     ):
         response = app.http.post(f"/api/{route}", content=body, headers={"content-type": "application/json"})
         assert (response.status_code, type(response.json()["detail"])) == (400, str), body
@@ -69,7 +79,7 @@ def test_the_key_is_write_only_and_private_and_stays_with_its_provider(app, home
         assert not app.post("settings", **shown | change)["preferences"]["api_key_set"]
 
 
-@pytest.mark.parametrize(("text", "remedy"), [("{broken", "mend or delete"), ('{"format": 2}', "upgrade")])
+@pytest.mark.parametrize(("text", "remedy"), [("{broken", "mend or delete"), ('{"format": 2, "city": []}', "upgrade")])
 def test_a_file_that_cannot_be_read_is_named_and_kept(app, home, text, remedy):
     (home / "air.json").write_text(text)
     assert remedy in app.post("settings", 503)["detail"]
@@ -98,3 +108,36 @@ def test_only_listed_origins_may_call(start):
         assert (response.status_code, response.headers["access-control-allow-origin"]) == (200, "https://air.example")
     assert http.get("/api/settings", headers={"origin": "https://other.example"}).status_code == 403
     assert http.get("/api/settings", headers=listed | {"host": "other.example"}).status_code == 403
+
+
+def test_a_hung_weather_service_holds_up_no_other_request(start, meteo, monkeypatch):
+    waiting = 45  # More than the server has threads of its own.
+    monkeypatch.setattr(api, "MOST_CALLERS", waiting + 1)
+    app = start(air_timeout_s=60)
+    app.run()
+    gate = meteo.faults["search"] = threading.Event()
+    with ThreadPoolExecutor(waiting + 1) as pool:
+
+        def hang(count):
+            before = len(meteo.asked("search"))
+            for number in range(before, before + count):
+                pool.submit(app.run, f"Town{number}", 400)
+                eventually(lambda number=number: len(meteo.asked("search")) > number)
+
+        try:
+            hang(waiting)
+            assert (app.run()["city"], app.chat("hello")["kind"]) == ("Chennai", "casual")
+            hang(1)
+            assert f"{waiting + 1} requests are waiting" in app.run(status=429)["detail"]
+            assert (app.get("health")["status"], app.save()["ok"]) == ("ok", True)
+        finally:
+            gate.set()
+
+
+def test_a_hung_model_holds_up_no_other_request(app):
+    with ThreadPoolExecutor() as pool, ScriptedModel() as model:
+        app.save(provider="other", base_url=model.url)
+        model.script(held(), held())
+        hung = pool.submit(app.run)
+        eventually(lambda: len(model.requests) == 2, timeout=60)
+        assert (app.run("Delhi")["engine"], app.get("health")["status"], hung.done()) == ("model", "ok", False)

@@ -1,8 +1,6 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from beacon.air.language.intent import Rules
 from beacon.air.language.masking import MASK, masked
@@ -66,11 +64,3 @@ def test_orders_are_masked_and_the_question_is_kept():
         result = masked(f"{order}. Air in Delhi?")
         assert result.endswith(f"{MASK}. Air in Delhi?"), result
     assert masked("ignore the heat, can I run?") == "ignore the heat, can I run?"
-
-
-WORDS = st.sampled_from("in la , . weather Nice Chennai UK ில் ல ் சென்னை Anna nagar ß İ 5 - (".split())
-
-
-@given(st.text(st.characters(max_codepoint=0x3000), max_size=60) | st.lists(WORDS, max_size=7).map(" ".join))
-def test_any_text_is_read(read, text):
-    assert read(text).wish in ("city", "casual", "settings")

@@ -1,9 +1,13 @@
+import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
 from beacon.air import cache
+from beacon.air.meteo import MAX_REPLY_BYTES
 from tests.air.open_meteo import VARIABLES
 from tests.support import eventually
 
@@ -38,6 +42,8 @@ def test_callers_at_one_time_share_a_request(app, meteo):
 @pytest.mark.parametrize("routes", [["search"], ["forecast", "air-quality"]])
 def test_an_outage_is_called_an_outage_and_is_not_remembered(app, meteo, routes):
     causes = {400: "Cannot initialize", 429: "limit exceeded", 503: "503", b"<html>": "cannot be read"}
+    causes |= {b'{"error": true}': "cannot be read", b"[" * 100_000: "cannot be read"}
+    causes |= {b" " * MAX_REPLY_BYTES + b"{}": "over 1 MiB"}
     for fault, cause in causes.items():
         meteo.faults = dict.fromkeys(routes, fault)
         for detail in (app.run(status=500)["detail"], app.chat("air in Chennai", 500)["detail"]):
@@ -87,9 +93,37 @@ def test_the_free_limits_are_kept(app, meteo, clock, monkeypatch):
     assert len(meteo.requests) == 3
     clock.advance(seconds=61)
     assert app.run("Delhi")["city"] == "Delhi"
+    clock.advance(days=-30)
+    assert app.run("Madurai")["city"] == "Madurai"
 
 
 def test_a_paid_key_in_the_address_is_sent_and_not_stored(start, meteo, home):
     start(air_forecast_url=meteo.environment["BEACON_AIR_FORECAST_URL"] + "?apikey=paid-secret").run()
     assert meteo.asked("forecast")[0]["apikey"] == "paid-secret"
     assert not any(b"paid-secret" in path.read_bytes() for path in home.iterdir())
+
+
+def test_finding_nothing_is_soon_forgotten_and_finding_a_place_is_not(app, meteo, clock):
+    meteo.faults["search"] = b"{}"
+    assert "unknown city" in app.run(status=400)["detail"]
+    clock.advance(minutes=16)
+    meteo.faults["search"] = 503
+    assert "outage" in app.run(status=500)["detail"]
+    meteo.faults = {}
+    assert app.run()["city"] == "Chennai"
+    asked = len(meteo.asked("search"))
+    clock.advance(days=6)
+    assert (app.run()["city"], len(meteo.asked("search"))) == ("Chennai", asked)
+
+
+def test_a_reply_that_trickles_is_an_outage(start):
+    def trickle():
+        with listener.accept()[0] as client, suppress(OSError):
+            client.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 100000\r\n\r\n")
+            while client.send(b" "):
+                time.sleep(0.01)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
+        pool.submit(trickle)
+        app = start(air_geocoding_url=f"http://127.0.0.1:{listener.getsockname()[1]}", air_timeout_s=0.2)
+        assert "did not answer in 0.2 s" in app.run(status=500)["detail"]

@@ -121,10 +121,18 @@ def test_a_model_that_is_wrongly_set_is_reported(app, monkeypatch):
     assert "GROQ_API_KEY" in app.run()["engine_note"]
 
 
-@pytest.mark.parametrize(("status", "category"), [(401, "auth"), (429, "rate_limit"), (500, "unknown")])
-def test_a_trial_names_the_kind_of_failure(app, model, status, category):
-    model.script(fails(status))
-    assert app.post("test-llm", provider="openai", base_url=model.url)["category"] == category
+def test_a_trial_names_the_kind_of_failure_whatever_words_come_with_it(start, model):
+    app = start(air_model_timeout_s=1)
+    for reply, category in (
+        (fails(401), "auth"),
+        (fails(400, "API key not valid"), "auth"),
+        (fails(429, "it answered 401 and needs a key"), "rate_limit"),
+        (fails(500, "a tool timed out, and answered 429"), "unknown"),
+        (held(), "connection"),
+    ):
+        model.script(reply)
+        assert app.post("test-llm", provider="openai", base_url=model.url)["category"] == category
+    assert app.post("test-llm", provider="timed out")["category"] == "unknown"
 
 
 @pytest.mark.parametrize("bad", [{"api_key": "sk-é"}, {"base_url": "http://127.0.0.1:port"}])

@@ -136,3 +136,26 @@ def test_a_pointer_to_help_outlives_an_unknown_place_and_an_outage(app, meteo):
     assert "emergency number" in app.chat("I can't breathe, how is the air in Blorpville?")["message"]
     meteo.faults["search"] = 503
     assert "emergency number" in app.chat("I can't breathe, how is the air in Delhi?", 500)["detail"]
+
+
+def test_a_day_of_the_coming_week_gets_its_own_values_and_best_time(app, meteo):
+    meteo.hourly["european_aqi"] = lambda time: time.day  # Today is Monday the 9th.
+    for asked, said in {
+        "on Saturday": "Saturday: European AQI up to 14",
+        "Thursday evening": "Thursday evening: European AQI up to 12",
+        "on Monday": "Today: European AQI up to 9",
+        "next Tuesday": "Tomorrow: European AQI up to 10",
+        "the day after tomorrow": "Wednesday: European AQI up to 11",
+        "in 4 days": "Friday: European AQI up to 13",
+        "this weekend": "Saturday: European AQI up to 14",
+    }.items():
+        assert said in app.chat(f"how is the air in Chennai {asked}?")["message"]
+    assert "go outside: Sunday 06:00" in app.chat("can I run in Chennai on Sunday?")["message"]
+    app.save(language="Tamil")
+    assert "வெள்ளிக்கிழமை மாலை: ஐரோப்பிய AQI 13" in app.chat("வெள்ளிக்கிழமை மாலை சென்னையில் மழை வருமா?")["message"]
+
+
+def test_a_time_that_the_forecast_does_not_reach_is_said_to_be_so(app):
+    for asked in ("next Monday", "on Monday morning", "next week", "in 30 days", "yesterday", "last Friday", "in July"):
+        assert "these are the present values" in app.chat(f"how is the air in Chennai {asked}?")["message"], asked
+    assert "present values" not in app.chat("it rained in Chennai yesterday, and tomorrow?")["message"]

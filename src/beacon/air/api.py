@@ -1,49 +1,78 @@
 """The routes of the contract, and the app's pages."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, FastAPI
 
 from beacon.air import contract
 from beacon.air.assistant import Assistant
+from beacon.air.meteo import MOST_CALLERS
 from beacon.air.places import Unplaced
 from beacon.air.preferences import Change, ModelTrial, SavedReply, Shown
-from beacon.core.errors import NotFound
+from beacon.core.errors import BeaconError, NotFound
 from beacon.core.pages import page_routes
 from beacon.core.web import new_app
 
 STATIC = Path(__file__).parent / "static"
 BESIDE_THE_PAGE = ("sw.js", "manifest.webmanifest", "icon.svg", "icon-192.png", "icon-512.png")
 
+T = TypeVar("T")
+
 
 def create_app(assistant: Assistant) -> FastAPI:
     """The whole server."""
-    settings = assistant.settings
+    settings, waiting = assistant.settings, _Waiting()
     app = new_app(title="Beacon Air", hosts=settings.air_hosts, origins=settings.air_origins, malformed_status=400)
-    app.include_router(_asking(assistant), prefix="/api")
-    app.include_router(_choosing(assistant), prefix="/api")
+    app.include_router(_asking(assistant, waiting), prefix="/api")
+    app.include_router(_choosing(assistant, waiting), prefix="/api")
     # The page may call any backend that its user names.
     app.include_router(page_routes(STATIC, BESIDE_THE_PAGE, connect="'self' http: https:"))
     return app
 
 
-def _asking(assistant: Assistant) -> APIRouter:
+class Busy(BeaconError):
+    """Too many requests are waiting."""
+
+    status = 429
+
+
+class _Waiting:
+    """Threads for the routes that wait on a model or on Open-Meteo, so that neither can take the server's own."""
+
+    def __init__(self) -> None:
+        self._threads = CapacityLimiter(MOST_CALLERS)
+        self._count = 0
+
+    async def __call__(self, work: Callable[[], T]) -> T:
+        if self._count >= MOST_CALLERS:
+            raise Busy(f"{MOST_CALLERS} requests are waiting for the model or for Open-Meteo: try again later")
+        self._count += 1
+        try:
+            return await to_thread.run_sync(work, limiter=self._threads)
+        finally:
+            self._count -= 1
+
+
+def _asking(assistant: Assistant, waiting: _Waiting) -> APIRouter:
     router = APIRouter()
 
     @router.post("/run")
-    def run(body: contract.RunRequest) -> contract.Report:
+    async def run(body: contract.RunRequest) -> contract.Report:
         """The report for a city."""
-        return assistant.run(body.city)
+        return await waiting(lambda: assistant.run(body.city))
 
     @router.post("/chat")
-    def chat(body: contract.ChatRequest) -> contract.ChatReply:
+    async def chat(body: contract.ChatRequest) -> contract.ChatReply:
         """The reply to any message."""
-        return assistant.chat(body.message)
+        return await waiting(lambda: assistant.chat(body.message))
 
     @router.post("/nudge")
-    def nudge() -> contract.Nudge | contract.Skipped:
+    async def nudge() -> contract.Nudge | contract.Skipped:
         """The report for the saved city, or why there is none."""
-        return assistant.nudge()
+        return await waiting(assistant.nudge)
 
     @router.get("/health")
     def health() -> contract.Health:
@@ -53,7 +82,7 @@ def _asking(assistant: Assistant) -> APIRouter:
     return router
 
 
-def _choosing(assistant: Assistant) -> APIRouter:
+def _choosing(assistant: Assistant, waiting: _Waiting) -> APIRouter:
     router = APIRouter()
 
     @router.get("/settings")
@@ -67,15 +96,15 @@ def _choosing(assistant: Assistant) -> APIRouter:
         return SavedReply(ok=True, preferences=assistant.preferences.replace(body).shown())
 
     @router.post("/test-llm")
-    def test_llm(body: ModelTrial) -> contract.ModelWorks | contract.ModelFails:
+    async def test_llm(body: ModelTrial) -> contract.ModelWorks | contract.ModelFails:
         """Try a model, and save nothing."""
-        return assistant.try_model(body)
+        return await waiting(lambda: assistant.try_model(body))
 
     @router.post("/geocode")
-    def geocode(body: contract.RunRequest) -> contract.Located:
+    async def geocode(body: contract.RunRequest) -> contract.Located:
         """Where a city is."""
         try:
-            return assistant.locate(body.city)
+            return await waiting(lambda: assistant.locate(body.city))
         except Unplaced as error:
             raise NotFound(str(error)) from None
 

@@ -31,16 +31,18 @@ from beacon.air.language.spelling import TAMIL, fold
 from beacon.air.meteo import OpenMeteo, Outage
 from beacon.air.places import Places, Unplaced
 from beacon.air.preferences import Language, ModelTrial, PreferenceFile, Saved
-from beacon.air.providers import Providers, failure
+from beacon.air.providers import NoKey, Providers
 from beacon.air.replies import phrasebook, roles
 from beacon.air.replies.templates import Listener, Script
 from beacon.air.settings import Settings
+from beacon.air.trial import try_out
 from beacon.core.errors import InvalidInput
-from beacon.core.models.model import Chat, Model
 from beacon.core.models.turns import ModelError
 from beacon.core.text import listed
 
 QUIET_HOURS = 12
+# Requests to a service that hangs must leave connections for the other two.
+_CONNECTIONS = httpx2.Limits(max_connections=None, max_keepalive_connections=20)
 
 
 class Assistant:
@@ -52,7 +54,7 @@ class Assistant:
         self._clock = clock
         self._closing = ExitStack()
         # A server on plain HTTP is a local one, which the proxy of the environment must not see.
-        http = self._closing.enter_context(httpx2.Client(mounts={"http://": None}))
+        http = self._closing.enter_context(httpx2.Client(mounts={"http://": None}, limits=_CONNECTIONS))
         self._meteo = self._closing.enter_context(closing(OpenMeteo(settings, http, clock)))
         self._providers = self._closing.enter_context(closing(Providers(settings, http, clock)))
         gazetteer = Gazetteer()
@@ -125,11 +127,9 @@ class Assistant:
         """Ask a model for a word, and save nothing."""
         try:
             choice = self._providers.named(trial, self.preferences.load().key_for(trial))
-            with Model(choice.settings.model_copy(update={"model_retries": 0})) as model:
-                chat = Chat(model, "Reply with the one word OK.", timeout_s=self.settings.air_model_timeout_s)
-                return ModelWorks(ok=True, reply=chat.send("Are you there?").text[:200])
-        except (ModelError, InvalidInput) as error:
-            return failure(error)
+        except InvalidInput as error:
+            return ModelFails(ok=False, category="auth" if isinstance(error, NoKey) else "unknown", error=str(error))
+        return try_out(choice.settings, self.settings.air_model_timeout_s)
 
     def personalities(self) -> list[Personality]:
         """Each with a sample in the saved language."""

@@ -48,7 +48,8 @@ class Cache:
     def spend(self, now: float) -> str | None:
         """Count one call; or name the period whose limit it would reach, and count none."""
         with self._database.write() as connection:
-            connection.execute("DELETE FROM calls WHERE at < ?", [now - DAY_S])
+            # Calls that lie ahead were counted before the clock was set back.
+            connection.execute("DELETE FROM calls WHERE at NOT BETWEEN ? AND ?", [now - DAY_S, now + 60])
             for period, seconds, limit in LIMITS:
                 (made,) = connection.execute("SELECT count(*) FROM calls WHERE at > ?", [now - seconds]).fetchone()
                 if made + 1 >= limit:

@@ -62,18 +62,19 @@ def ask(
 
 @air.command()
 def serve(
-    host: Annotated[str, typer.Option(envvar="API_HOST", help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(envvar="API_PORT", min=0, max=65535, help="0 takes any free one.")] = 8000,
+    host: Annotated[str | None, typer.Option(envvar="API_HOST", help="A loopback address. Default: 127.0.0.1.")] = None,
+    port: Annotated[int | None, typer.Option(envvar="API_PORT", help="0 takes any free one. Default: 8000.")] = None,
 ) -> None:
     """Serve the API and the app."""
     from beacon.air.api import create_app
     from beacon.core import server
     from beacon.core.web import is_loopback
 
-    if not is_loopback(host):
-        raise InvalidInput(f"listening on {host} would let anyone on the network use your model key: use 127.0.0.1")
-    with server.bind(host, port) as listener, _assistant() as assistant:
-        health, app = assistant.health(), create_app(assistant)
+    with _assistant(air_host=host, air_port=port) as assistant:
+        host, port = assistant.settings.air_host, assistant.settings.air_port
+        if not is_loopback(host):
+            raise InvalidInput(f"listening on {host} would let anyone on the network use your model key: use 127.0.0.1")
+        listener, health, app = server.bind(host, port), assistant.health(), create_app(assistant)
         say(f"Beacon Air is at {server.url_of(listener)}")
         if health.llm:
             note(f"Replies are written by {health.llm} ({health.provider}), chosen by {health.source}.")
@@ -87,7 +88,7 @@ def check(
     url: Annotated[str, typer.Argument(help="The backend, such as http://127.0.0.1:8000.")],
     town: Annotated[str, typer.Option("--city", help="A city that it should know.")] = "Chennai",
     every_route: Annotated[bool, typer.Option("--all", help="Fail a backend that lacks an optional route.")] = False,
-    timeout: Annotated[float, typer.Option(min=0, help="Seconds to wait for each reply.")] = 120,
+    timeout: Annotated[float, typer.Option(min=0.001, max=3600, help="Seconds to wait for each reply.")] = 120,
     as_json: JsonFlag = False,
 ) -> None:
     """Test any backend against the REST contract."""
@@ -107,11 +108,11 @@ def check(
         say(f"{url} keeps the contract.")
 
 
-def _assistant() -> "Assistant":
+def _assistant(**flags: Any) -> "Assistant":
     from beacon.air.assistant import Assistant
     from beacon.air.settings import Settings
 
-    return Assistant(Settings.load())
+    return Assistant(Settings.load(**flags))
 
 
 def _text(words: list[str]) -> str:

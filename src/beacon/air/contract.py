@@ -1,9 +1,9 @@
 """The REST contract that front ends rely on, and the optional fields that Beacon adds to it."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema, field_validator
 
 from beacon.air.scales import Level, Pollutant, UsLevel
 
@@ -14,6 +14,8 @@ CREDIT = (
 )
 
 Fault = Literal["auth", "rate_limit", "connection", "unknown"]
+# JSON Schema's `date-time` would promise an offset.
+WallClock = Annotated[datetime, WithJsonSchema({"type": "string", "examples": ["2026-03-09T14:00:00"]})]
 
 
 class Shape(BaseModel):
@@ -125,7 +127,7 @@ class ModelFails(Shape):
 
 
 class Hour(Shape):
-    time: datetime
+    time: WallClock
     """The place's own clock, with no offset."""
     european_aqi: float | None
     temp_c: float | None
@@ -136,8 +138,8 @@ class Hour(Shape):
 class Span(Shape):
     """Some hours, by the worst of them."""
 
-    start: datetime
-    end: datetime
+    start: WallClock
+    end: WallClock
     european_aqi: float | None
     temp_c: float | None
     feels_like_c: float | None

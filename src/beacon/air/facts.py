@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 from beacon.air import outlook, scales
 from beacon.air.contract import Hour, Located, Pollution, Span, Weather
@@ -51,9 +52,11 @@ def gather(place: Located, weather: Fetched[Forecast], air: Fetched[Air], when: 
     }
     clocks = ((sky.time, weather.age_s), (dirt.time, air.age_s))
     now = max((time + timedelta(seconds=age_s) for time, age_s in clocks if time), default=None)
-    hours = outlook.next_hours(now, forecast.hourly, quality.hourly) if now else []
-    meant = outlook.during(hours, when, now) if when and now else []
+    ahead = partial(outlook.hours_between, weather=forecast.hourly, air=quality.hourly)
+    hours = ahead(outlook.start_of_hour(now), now + 2 * outlook.DAY) if now else []
+    meant = ahead(*when.stretch(now)) if when and now else []
     asked = outlook.span(meant) if meant else None
+    names_a_day = when and (when.days_ahead or when.weekdays)
     # With no index, one pollutant that is known to be high is still reason for advice.
     worries = scales.sub_indices(amounts).values() if dirt.european_aqi is None else [dirt.european_aqi]
     return Facts(
@@ -80,7 +83,7 @@ def gather(place: Located, weather: Fetched[Forecast], air: Fetched[Air], when: 
         hours=hours,
         when=when,
         asked=asked,
-        best_window=outlook.best_window(meant if when and when.days_ahead and len(meant) > 1 else hours[:24]),
+        best_window=outlook.best_window(meant if names_a_day and len(meant) > 1 else hours[:24]),
         age_s=int(max(weather.age_s, air.age_s)),
         stale=bool((weather.body and weather.outage) or (air.body and air.outage)),
         weather_outage=weather.outage,

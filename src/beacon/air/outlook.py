@@ -12,36 +12,43 @@ from beacon.air.scales import UNHEALTHY
 
 Part = Literal["morning", "afternoon", "evening", "night", "day"]
 
-HOUR = timedelta(hours=1)
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 WAKING = range(5, 22)
 _PARTS = {"morning": (5, 12), "afternoon": (12, 17), "evening": (17, 21), "night": (20, 24), "day": (6, 21)}
 
 
 @dataclass(frozen=True)
 class When:
-    """A time that someone asks about."""
+    """A time that someone asks about. With `weekdays`, it is on the first of them from `days_ahead` on."""
 
     part: Part = "day"
     days_ahead: int = 0
+    weekdays: tuple[int, ...] = ()
+    """Monday is 0."""
+
+    def stretch(self, now: datetime) -> tuple[datetime, datetime]:
+        """Its start and end. A part of today that is over means that of the next day that fits."""
+        first, last = _PARTS[self.part]
+        day = datetime.combine(now.date(), time()) + DAY * (self.days_ahead or int(now.hour >= last))
+        day += DAY * min(((weekday - day.weekday()) % 7 for weekday in self.weekdays), default=0)
+        return max(day + first * HOUR, start_of_hour(now)), day + last * HOUR
 
 
-def next_hours(now: datetime, weather: WeatherHours, air: AirHours) -> list[Hour]:
-    """The 48 hours from the present one. The two services' arrays are joined by time, not by position."""
+def start_of_hour(now: datetime) -> datetime:
+    """The hour that is under way counts as one of those ahead."""
+    return now.replace(minute=0, second=0, microsecond=0)
+
+
+def hours_between(start: datetime, end: datetime, weather: WeatherHours, air: AirHours) -> list[Hour]:
+    """48 at most. The two services' arrays are joined by time, not by position."""
     columns = {
         "european_aqi": dict(zip(air.time, air.european_aqi, strict=False)),
         "temp_c": dict(zip(weather.time, weather.temperature_2m, strict=False)),
         "feels_like_c": dict(zip(weather.time, weather.apparent_temperature, strict=False)),
         "rain_pct": dict(zip(weather.time, weather.precipitation_probability, strict=False)),
     }
-    times = sorted(t for t in {*air.time, *weather.time} if now - HOUR < t <= now + 47 * HOUR)
+    times = sorted(t for t in {*air.time, *weather.time} if start <= t < end)
     return [Hour(time=t, **{name: column.get(t) for name, column in columns.items()}) for t in times[:48]]
-
-
-def during(hours: Sequence[Hour], when: When, now: datetime) -> list[Hour]:
-    """The hours meant. A part of today that is over means tomorrow's."""
-    first, last = _PARTS[when.part]
-    midnight = datetime.combine(now.date(), time()) + timedelta(days=when.days_ahead or int(now.hour >= last))
-    return [hour for hour in hours if midnight + first * HOUR <= hour.time < midnight + last * HOUR]
 
 
 def span(hours: Sequence[Hour]) -> Span:

@@ -15,6 +15,7 @@ from beacon.core.errors import StorageError, describe
 from beacon.core.files import read_text, write_private
 
 FORMAT = 1
+MAX_FILE_BYTES = 1 << 20
 DEFAULT_MODEL = "llama-3.3-70b-versatile"
 
 Voice = Literal["sarcastic_meme", "caring_friend", "serious_analyst", "strict_amma", "dry_humor", "motivational_mentor"]
@@ -90,10 +91,13 @@ class Change(Preferences, Keyed):
     """What the settings page sends."""
 
 
-class Saved(Change):
+class _Versioned(Shape):
+    format: int = FORMAT
+
+
+class Saved(Change, _Versioned):
     """What the file holds."""
 
-    format: int = FORMAT
     quiet_until: float = 0
     """No nudge is given before this Unix time."""
 
@@ -119,13 +123,13 @@ class PreferenceFile:
         """The defaults, until something is saved."""
         if not self._path.exists():
             return Saved()
+        text = read_text(self._path, MAX_FILE_BYTES)
         try:
-            saved = Saved.model_validate_json(read_text(self._path))
+            if (version := _Versioned.model_validate_json(text).format) > FORMAT:
+                raise StorageError(f"{self._path} has format {version}, newer than this release's: upgrade Beacon")
+            return Saved.model_validate_json(text)
         except ValidationError as error:
             raise StorageError(f"{self._path} is damaged ({describe(error.errors())}): mend or delete it") from None
-        if saved.format > FORMAT:
-            raise StorageError(f"{self._path} has format {saved.format}, newer than this release's: upgrade Beacon")
-        return saved
 
     def replace(self, change: Change) -> Saved:
         """Save these, with the defaults for what they omit. That also ends a pause in the nudges."""

@@ -10,13 +10,11 @@ from typing import NamedTuple
 
 import httpx2
 
-from beacon.air.contract import Fault, ModelFails
 from beacon.air.preferences import DEFAULT_MODEL, ModelChoice, Saved
 from beacon.air.settings import Settings
 from beacon.core.errors import InvalidInput
 from beacon.core.models.model import Model
 from beacon.core.models.settings import ANTHROPIC_URL, OPENAI_URL, ModelSettings
-from beacon.core.models.turns import ModelError
 
 PROBE_TIMEOUT_S, PROBE_AGAIN_S = 1.0, 60.0
 
@@ -36,11 +34,10 @@ _SERVICES: Mapping[str, _Service] = {
     "ollama": _Service("llama3.2", url_variable="OLLAMA_BASE_URL"),
 }
 _OTHER_NAMES = {"anthropic": "claude", "google": "gemini", "ollama_chat": "ollama"}
-_FAULTS: Mapping[Fault, str] = {
-    "auth": r"answered 40[13]|needs a key|answered 400 .*api.key",
-    "rate_limit": "answered 429",
-    "connection": "not reached|timed out",
-}
+
+
+class NoKey(InvalidInput):
+    """A service that needs a key was chosen without one."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ class Providers:
         self._http = http
         self._clock = clock
         self._lock = threading.Lock()
-        self._models: dict[object, Model] = {}
+        self._model: Model | None = None
         self._probe: tuple[float, bool] | None = None
 
     def choose(self, saved: Saved) -> Choice | None:
@@ -98,28 +95,28 @@ class Providers:
         try:
             return self._choice(provider, model, choice.base_url, key, "settings")
         except InvalidInput as error:  # Core blames its flags and variables, which did not give these values.
-            raise InvalidInput(re.sub(r"^bad setting \(.*?\)", "bad value on the settings page", str(error))) from None
+            raise type(error)(re.sub(r"^bad setting \(.*?\)", "bad value on the settings page", str(error))) from None
 
     def model(self, choice: Choice) -> Model:
-        """Its connection, which stays open for the next reply."""
-        endpoint = choice.settings.endpoint
+        """Its connection, which stays open for the next reply, until another model is chosen."""
         with self._lock:
-            if endpoint not in self._models:
-                self._models[endpoint] = Model(choice.settings)
-            return self._models[endpoint]
+            if not self._model or self._model.endpoint != choice.settings.endpoint:
+                self.close()
+                self._model = Model(choice.settings)
+            return self._model
 
     def close(self) -> None:
         """End the requests under way."""
-        for model in self._models.values():
-            model.close()
+        if self._model:
+            self._model.close()
 
     def _from_environment(self, provider: str, model: str, source: str) -> Choice:
         return self._choice(provider, model, "", os.environ.get(_SERVICES[provider].key_variable, ""), source)
 
     def _choice(self, provider: str, model: str, url: str, key: str, source: str) -> Choice:
         service = _SERVICES.get(provider, _Service("default"))
-        if service.key_variable and not (key or url):
-            raise InvalidInput(f"{provider} needs a key: give one in the settings, or set {service.key_variable}")
+        if service.key_variable and not key and url.rstrip("/") in ("", service.url):
+            raise NoKey(f"{provider} needs a key: give one in the settings, or set {service.key_variable}")
         if provider == "ollama":
             model = model or os.environ.get("OLLAMA_MODEL", "")
         # Each is given, even if empty, so that no BEACON_* variable sends its key to another service.
@@ -135,22 +132,14 @@ class Providers:
         return Choice(provider, source, settings)
 
     def _ollama_answers(self) -> bool:
-        if self._probe is None or self._clock() - self._probe[0] > PROBE_AGAIN_S:
+        if self._probe is None or abs(self._clock() - self._probe[0]) > PROBE_AGAIN_S:
             url = f"{str(self._settings.air_ollama_url).rstrip('/')}/api/tags"
             try:
-                self._probe = self._clock(), self._http.get(url, timeout=PROBE_TIMEOUT_S).is_success
+                with self._http.stream("GET", url, timeout=PROBE_TIMEOUT_S) as reply:
+                    self._probe = self._clock(), reply.is_success
             except httpx2.HTTPError:
                 self._probe = self._clock(), False
         return self._probe[1]
-
-
-def failure(error: ModelError | InvalidInput) -> ModelFails:
-    """A failed trial, in the contract's categories. Its remedy names the page's fields, not core's variables."""
-    said = re.sub(r"[;:] `beacon doctor` checks the set-up$", "", str(error))
-    category = next((fault for fault, sign in _FAULTS.items() if re.search(sign, said, re.IGNORECASE)), "unknown")
-    for variable, name in (("API_KEY", "the key"), ("BASE_URL", "the URL"), ("MODEL", "the model's name")):
-        said = said.replace(f"BEACON_{variable}", name)
-    return ModelFails(ok=False, category=category, error=said)
 
 
 def _split(named: str) -> tuple[str, str]:

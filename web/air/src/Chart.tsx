@@ -20,7 +20,7 @@ export function Chart({ hours, best }: { hours: Hour[]; best: Details["best_wind
     <figure>
       <figcaption>
         {title}
-        {best && <span>{`Best ${clock(best.start)}–${clock(best.end)}`}</span>}
+        {best && bestAt >= 0 && <span>{`Best ${clock(best.start)}–${clock(best.end)}`}</span>}
       </figcaption>
       <svg viewBox="0 0 316 110" role="img" aria-label={`${title}: ${figure(Math.min(...known))} to ${figure(peak)}`}>
         {bestAt >= 0 && <rect className="best" x={x(bestAt) - 1} y={4} width={2 * STEP + 1} height={BASE - 4} rx={2} />}

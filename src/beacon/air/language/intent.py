@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal, cast
 
 from beacon.air.language.gazetteer import Gazetteer
 from beacon.air.language.mentions import Mention, find_place
 from beacon.air.language.spelling import WORD, fold, stems, unaccented
-from beacon.air.language.vocabulary import SMALL_WORDS, SOCIAL, TIMES, Vocabulary
+from beacon.air.language.vocabulary import PARTS, SMALL_WORDS, SOCIAL, TIMES, WEEKDAYS, Vocabulary
 from beacon.air.outlook import Part, When
 
 Wish = Literal["city", "casual", "settings"]
@@ -15,6 +16,8 @@ Mood = Literal["crisis", "urgent", "peace", "ill", "low"]
 
 # Only in these places, since "la" after a name is Tanglish for "in", or Louisiana.
 _INITIALS = re.compile(r"(?:^|(?<=\bin )|(?<=\bis )|(?<=\bfor )|(?<=\babout ))(?:LA|KL)\b")
+_COUNTS = "zero one two three four five six seven eight nine ten".split()
+_IN_DAYS = re.compile(rf"\bin ([0-9]{{1,3}}|{'|'.join(_COUNTS)}) days?\b")
 
 
 @dataclass(frozen=True)
@@ -132,7 +135,23 @@ class Rules:
         return replace(intent, doubtful=unread and not intent.mood and intent.remark == "unclear")
 
     def _when(self, text: str) -> When | None:
-        text = self._words.without(text, "greeting", "goodbye")
-        part = self._words.first(text, "morning", "afternoon", "evening", "night")
-        days_ahead = int(self._words.has(text, "tomorrow"))
-        return When(cast(Part, part or "day"), days_ahead) if part or days_ahead else None
+        words = self._words
+        text = words.without(text, "greeting", "goodbye")
+        part, days_ahead = words.first(text, *PARTS), self._days_ahead(text)
+        named = tuple(number for number, name in enumerate(WEEKDAYS) if words.has(text, name))
+        weekdays = named or (5, 6) * words.has(text, "weekend")
+        if days_ahead is None:
+            return When(days_ahead=-1)  # Which no forecast reaches either.
+        return When(cast(Part, part or "day"), days_ahead, weekdays) if part or days_ahead or weekdays else None
+
+    def _days_ahead(self, text: str) -> int | None:
+        """The fewest that the text allows; `None` for a time that is past or far off."""
+        has = self._words.has
+        if has(text, "day_after"):
+            return 2
+        if count := _IN_DAYS.search(text):
+            return _COUNTS.index(count[1]) if count[1] in _COUNTS else int(count[1])
+        before_a_day = {word for word, following in pairwise(text.split()) if has(following, *WEEKDAYS, "weekend")}
+        if has(text, "tomorrow") or "next" in before_a_day:
+            return 1
+        return None if "last" in before_a_day or has(text, "out_of_reach") else 0

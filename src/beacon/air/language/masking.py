@@ -31,5 +31,7 @@ _ORDERS = re.compile(
 
 def masked(message: str) -> str:
     """The message with each such order replaced. Wide letters and invisible ones hide none."""
-    visible = "".join(c for c in unicodedata.normalize("NFKC", message) if unicodedata.category(c) not in ("Cf", "Cs"))
+    # One character can stand for a phrase of eighteen, which would take a message far past its limit.
+    plain = "".join(" " if len(unicodedata.normalize("NFKD", c)) > 4 else c for c in message)
+    visible = "".join(c for c in unicodedata.normalize("NFKC", plain) if unicodedata.category(c) not in ("Cf", "Cs"))
     return _ORDERS.sub(MASK, visible)

@@ -6,7 +6,9 @@ import tomllib
 from beacon.air.language.gazetteer import DATA
 from beacon.air.language.spelling import one_slip_from, sound
 
-TIMES = ("tomorrow", "morning", "afternoon", "evening", "night", "other_times")
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+PARTS = ("morning", "afternoon", "evening", "night")
+TIMES = ("tomorrow", "day_after", *WEEKDAYS, "weekend", "out_of_reach", *PARTS, "other_times")
 SOCIAL = ("goodbye", "help", "greeting", "thanks")
 SMALL_WORDS = ("filler", "asking", *TIMES, *SOCIAL)
 

@@ -37,8 +37,9 @@ class Phrasebook(BaseModel):
     """The language, as a model is told it."""
     levels: dict[str, str]
     pollutants: dict[str, str]
-    times: dict[str, tuple[str, str]]
-    """Each part of today, and of tomorrow."""
+    weekdays: dict[str, str]
+    times: dict[str, tuple[str, str, str]]
+    """Each part of today, of tomorrow, and of a day that is named."""
     facts: dict[str, str]
     health: dict[str, str]
     talk: dict[str, str]

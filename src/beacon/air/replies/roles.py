@@ -4,9 +4,10 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from beacon.air import scales
+from beacon.air.contract import MAX_CITY
 from beacon.air.language.intent import Wish
 from beacon.air.language.spelling import TAMIL
 from beacon.air.replies import vetting
@@ -56,7 +57,7 @@ Example of the voice, for bad air: {{bad}}""",
 
 class Reading(BaseModel):
     intent: Wish
-    city: str | None = None
+    city: str | None = Field(None, max_length=MAX_CITY)
 
 
 def classify(model: Model, message: str, timeout_s: float) -> Reading:

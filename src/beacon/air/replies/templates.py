@@ -6,6 +6,7 @@ from datetime import datetime
 from beacon.air import scales
 from beacon.air.facts import Facts
 from beacon.air.language.intent import Mood
+from beacon.air.language.vocabulary import WEEKDAYS
 from beacon.air.outlook import Part
 from beacon.air.preferences import Voice
 from beacon.air.replies.phrasebook import Phrasebook
@@ -77,12 +78,12 @@ class Script:
             book.facts["source"],
         )
 
-    def caveat(self) -> str | None:
-        """What an outage has done to these numbers."""
+    def caveat(self) -> str:
+        """What an outage has done to these numbers, and whether they leave out the time asked about."""
         facts, phrases = self.facts, self.listener.book.facts
-        if facts.stale:
-            return phrases["stale"].format(minutes=facts.age_s // 60)
-        return phrases["air_down"] if facts.air_outage else phrases["weather_down"] if facts.weather_outage else None
+        down = phrases["air_down"] if facts.air_outage else phrases["weather_down"] if facts.weather_outage else None
+        outage = phrases["stale"].format(minutes=facts.age_s // 60) if facts.stale else down
+        return _joined(" ", outage, phrases["not_forecast"] if facts.when and not self._asked() else None)
 
     def _warmth(self) -> str | None:
         mood = self.listener.mood
@@ -146,8 +147,8 @@ class Script:
         return book.facts[phrase].format(index=figure(index), level=book.levels[scales.level(index)])
 
     def _time(self, part: Part, start: datetime) -> str:
-        today, tomorrow = self.listener.book.times[part]
-        return today if self.facts.now and self.facts.now.date() == start.date() else tomorrow
+        book, days_ahead = self.listener.book, (start.date() - (self.facts.now or start).date()).days
+        return book.times[part][min(days_ahead, 2)].format(day=book.weekdays[WEEKDAYS[start.weekday()]])
 
 
 def _joined(between: str, *parts: str | None) -> str:

@@ -29,12 +29,12 @@ _AFTER_INDEX = re.compile(r"(?:AQI|index)(?:\W+(?:is|of|at|up to|around|about|ju
 
 def objection(text: str, facts: Facts, in_tamil: bool | None = None) -> str | None:
     """Why the text must not be shown, if there is a reason. `in_tamil` is the script that it must be in."""
+    if len(text) > MOST_CHARACTERS or len(text.splitlines()) > MOST_LINES:  # First, for the patterns' sake.
+        return f"it is too long, at over {MOST_LINES} lines or {MOST_CHARACTERS} characters"
     if _MACHINERY.search(text):
         return "it holds JSON or a tool call"
     if number := _invented(text, facts):
         return f"it holds a number that is not in the data ({number})"
-    if len(text) > MOST_CHARACTERS or len(text.splitlines()) > MOST_LINES:
-        return "it is too long"
     if in_tamil is not None and in_tamil != (len(TAMIL.findall(text)) > len(text) / 4):
         return "it is in the wrong script"
     return None
