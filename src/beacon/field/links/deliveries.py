@@ -1,5 +1,6 @@
 """What a link owes to another system. The trigger lane says which records; the log says how each stands now."""
 
+import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -97,14 +98,14 @@ class Deliveries:
     def written(self, deliveries: Iterable[Delivery]) -> None:
         """They have left on a connection that acknowledges nothing."""
         with self._database.write() as db:
-            rows = [(micros(utc_now()), delivery.turn) for delivery in deliveries]
+            rows = [(_uptime_micros(), delivery.turn) for delivery in deliveries]
             db.executemany("UPDATE deliveries SET state = 'written', at = ? WHERE turn = ?", rows)
 
     def settle(self, outlived_by: timedelta) -> None:
         """Count as arrived what was written so long ago that its loss would have ended the connection."""
         with self._database.write() as db:
             query = "DELETE FROM deliveries WHERE link = ? AND state = 'written' AND at <= ?"
-            db.execute(query, (self._link, micros(utc_now() - outlived_by)))
+            db.execute(query, (self._link, _uptime_micros() - outlived_by // timedelta(microseconds=1)))
 
     def unsettle(self) -> None:
         """What an earlier connection may have lost is due again."""
@@ -170,3 +171,8 @@ class Deliveries:
         if whole and not count:
             raise NotFound(f"the {self._link} link has not set {whole[:8]} aside")
         return count
+
+
+def _uptime_micros() -> int:
+    """The wall clock may jump. This one may differ in the next process, which begins with `unsettle`."""
+    return time.monotonic_ns() // 1000

@@ -1,13 +1,13 @@
 """What the links to other systems have in common: when they run, how they recover, and how they stand."""
 
 import logging
-import random
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from contextlib import ExitStack
 from typing import ClassVar, Literal
 
+from beacon.core.background import Backoff, Worker
 from beacon.core.errors import BeaconError, StorageError
 from beacon.field.forms import Kind
 from beacon.field.links.board import Board
@@ -21,6 +21,8 @@ from beacon.field.times import Instant, utc_now
 FIRST_RETRY_S = 0.25
 LONGEST_RETRY_S = 10.0
 MOST_SHOWN = 100
+PATIENCE_S = 1.0
+"""At a stop, a call that hangs for longer is left behind, and its record stays due."""
 
 LinkName = Literal["tak", "aip"]
 State = Literal["not_configured", "silent", "waiting", "connecting", "connected", "down", "error"]
@@ -75,7 +77,8 @@ class Link(ABC):
 
     def __init__(self, log: Log, catalogue: Catalogue, settings: Settings, destination: str | None) -> None:
         """`destination` tells one far side from another; without one the link is not set up."""
-        self._stopped = threading.Event()
+        self._worker = Worker(self.name, self._supervise)
+        self._backoff = Backoff(FIRST_RETRY_S, LONGEST_RETRY_S)
         self.deliveries = Deliveries(log, catalogue, self.name, self.kinds, self._wake)
         self._log = log
         self._catalogue = catalogue
@@ -86,27 +89,22 @@ class Link(ABC):
         """Set while this process runs the link."""
         self._posting = threading.Lock()
         self._running = ExitStack()
-        self._retry_s = FIRST_RETRY_S
 
     def start(self) -> None:
         """Run the link, if it is set up and may speak."""
         if not self._destination or self._silent():
             return
-        self._stopped.clear()
         self.deliveries.begin(self._destination)
         self._running.enter_context(self._board.tend())
-        self._post("connecting")
+        self._condition = Condition(state="connecting", since=utc_now())
+        self._board.post(self._condition)
         self.deliveries.follower.start()
         self._running.callback(self.deliveries.follower.stop)
-        thread = threading.Thread(target=self._supervise, name=self.name, daemon=True)
-        thread.start()
-        # A call that hangs is left behind, and its record stays due.
-        self._running.callback(thread.join, timeout=2)
+        self._worker.start()
+        self._running.callback(self._worker.stop, PATIENCE_S)
 
     def stop(self) -> None:
         """Close the link. What it owes is kept."""
-        self._stopped.set()
-        self._wake()
         self._running.close()
         self._condition = None
 
@@ -142,26 +140,22 @@ class Link(ABC):
     def _run(self) -> None:
         """Work for as long as `_wanted`. Raise `Outage` if the far side fails, another `BeaconError` for the set-up."""
 
-    @abstractmethod
     def _wake(self) -> None:
         """Have `_run` look at what is due. Any thread may call this, and it must not block."""
+        self._worker.wake()
 
     def _wanted(self) -> bool:
-        return not (self._stopped.is_set() or self._silent())
+        return not (self._worker.stopped or self._silent())
 
     def _due(self, limit: int) -> list[Delivery]:
         # One view for both: `beacon seed` can make an empty database an exercise one under a running link.
         with self._log.database.read():
             return self.deliveries.due(limit) if self._wanted() else []
 
-    def _recovered(self) -> None:
-        """The far side has proved to work, so the next failure is retried at once."""
-        self._retry_s = FIRST_RETRY_S
-
     def _post(self, state: State, detail: str | None = None) -> None:
         with self._posting:
             last = self._condition or Condition()
-            if self._stopped.is_set() or (last.state, last.detail) == (state, detail):
+            if self._worker.stopped or (last.state, last.detail) == (state, detail):
                 return
             since = last.since if last.state == state else utc_now()
             self._condition = Condition(state=state, detail=detail, since=since)
@@ -173,7 +167,7 @@ class Link(ABC):
         return self._log.exercise and not self._settings.links_in_exercise
 
     def _supervise(self) -> None:
-        while not self._stopped.is_set():
+        while not self._worker.stopped:
             asked_to_wait = 0.0
             try:
                 self._run()
@@ -184,9 +178,8 @@ class Link(ABC):
             except BeaconError as error:
                 self._post("error", str(error))
             except Exception as error:
-                if not self._stopped.is_set():
+                if not self._worker.stopped:
                     logger.exception("the %s link failed", self.name)
                 self._post("error", f"it failed with {error!r}, and will start again")
-            self._stopped.wait(max(asked_to_wait, self._retry_s * random.uniform(0.5, 1)))
-            self._retry_s = min(self._retry_s * 2, LONGEST_RETRY_S)
+            self._worker.pause(max(asked_to_wait, self._backoff.next()))
         return None

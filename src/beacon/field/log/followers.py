@@ -1,10 +1,10 @@
 """Following a lane with a durable cursor: a crash or an outage delays delivery and loses nothing."""
 
 import logging
-import threading
 from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeVar
 
+from beacon.core.background import Backoff, Worker
 from beacon.field.log.records import View
 from beacon.field.log.store import Log
 
@@ -53,9 +53,7 @@ class Follower(Generic[E]):
         self._deliver = deliver
         self._batch_size = batch_size
         self._error: str | None = None
-        self._wake = threading.Event()
-        self._stopped = threading.Event()
-        self._thread: threading.Thread | None = None
+        self._worker = Worker(f"follower-{name}", self._follow)
 
     def cursor(self) -> int | None:
         """The last `seq` delivered; `None` for a follower that has never moved."""
@@ -74,34 +72,28 @@ class Follower(Generic[E]):
 
     def start(self) -> None:
         """Begin to follow."""
-        self._stopped.clear()
-        self._thread = threading.Thread(target=self._follow, name=f"follower-{self.name}", daemon=True)
-        self._thread.start()
+        self._worker.start()
 
     def stop(self) -> None:
         """Stop following. A delivery that hangs is left behind, and is made again after the next start."""
-        self._stopped.set()
-        self._wake.set()
-        if self._thread:
-            self._thread.join(timeout=5)
+        self._worker.stop(patience_s=5)
 
     def _follow(self) -> None:
-        stop_listening = self._log.pulse.listen(self._wake.set)
-        delay = FIRST_RETRY_S
-        while not self._stopped.is_set():
-            self._wake.clear()
+        stop_listening = self._log.pulse.listen(self._worker.wake)
+        backoff = Backoff(FIRST_RETRY_S, LONGEST_RETRY_S)
+        while not self._worker.stopped:
             try:
                 entries = self._lane(self.cursor() or 0, self._batch_size)
                 if entries:
                     self._deliver(entries)
                     self.move_to(entries[-1].seq)
             except Exception as error:  # noqa: BLE001 - reported in the status, and retried
-                self._error = str(error) or type(error).__name__
+                self._error, delay = str(error) or type(error).__name__, backoff.next()
                 logger.warning("follower %s will retry in %.1f s: %s", self.name, delay, self._error)
-                self._stopped.wait(delay)
-                delay = min(delay * 2, LONGEST_RETRY_S)
+                self._worker.pause(delay)
                 continue
-            self._error, delay = None, FIRST_RETRY_S
-            if not entries and not self._stopped.is_set():
-                self._wake.wait()
+            self._error = None
+            backoff.reset()
+            if not entries:
+                self._worker.wait()
         stop_listening()

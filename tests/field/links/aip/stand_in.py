@@ -1,9 +1,9 @@
 """A stand-in for Foundry on loopback, as far as its Ontology API is documented."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
+
+from tests.loopback import Loopback
 
 TOKEN = "token-0"
 PREFIX = "/api/v2/ontologies/field/"
@@ -19,13 +19,10 @@ def invalid(message):
     return 200, {"validation": {"result": "INVALID", "submissionCriteria": criteria, "parameters": parameters}}
 
 
-class StandIn(ThreadingHTTPServer):
+class StandIn(Loopback):
     """`judge` may answer an action in place of applying it, and `trouble` any call of the API."""
 
     def __init__(self, port=0):
-        super().__init__(("127.0.0.1", port), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        self.settings = {"aip_base_url": self.url, "aip_token": TOKEN, "aip_ontology": "field"}
         self.token = TOKEN
         self.grants = []
         self.attempts = []
@@ -33,18 +30,18 @@ class StandIn(ThreadingHTTPServer):
         self.listed = {"Unit": [], "Order": [], "Base": []}
         self.judge = lambda parameters: None
         self.trouble = lambda path: None
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        super().__init__(port)
+        self.settings = {"aip_base_url": self.url, "aip_token": TOKEN, "aip_ontology": "field"}
 
-    def __exit__(self, *exception):
-        self.shutdown()
-        self.server_close()
+    def answer(self, request):
+        status, reply, *headers = self._reply(
+            request.route, request.query, request.headers["authorization"], request.data
+        )
+        return status, reply.encode() if isinstance(reply, str) else reply, dict(headers)
 
-    def handle_error(self, request, client_address):
-        """A client that has timed out is gone."""
-
-    def answer(self, path, query, token, body):
+    def _reply(self, path, query, token, body):
         if path == "/multipass/api/oauth2/token":
-            self.grants.append(parse_qs(body))
+            self.grants.append(parse_qs(body.decode()))
             if self.grants[-1]["client_secret"] != ["secret"]:
                 return 401, {"error": "invalid_client"}
             return 200, {"access_token": self.token, "token_type": "bearer", "expires_in": 3600}
@@ -61,27 +58,10 @@ class StandIn(ThreadingHTTPServer):
                 self.objects[next(iter(parameters.values()))] = parameters | {"action": action}
                 return 200, {"validation": {"result": "VALID", "submissionCriteria": [], "parameters": {}}}
             case ["objects", name] if name in self.listed:
-                rows, start = self.listed[name], int(query.get("pageToken", [0])[0])
+                rows, start = self.listed[name], int(query.get("pageToken", 0))
                 # Pages are shorter than was asked, and overlap.
                 following = {"nextPageToken": str(start + 2)} if start + 3 < len(rows) else {}
                 return 200, {"data": rows[start : start + 3], "totalCount": str(len(rows))} | following
             case ["objects", name]:
                 return error(404, "ObjectTypeNotFound", objectType=name)
         return error(404, "OntologyNotFound")
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        url, body = urlsplit(self.path), self.rfile.read(int(self.headers.get("content-length", 0))).decode()
-        status, reply, *headers = self.server.answer(url.path, parse_qs(url.query), self.headers["authorization"], body)
-        data = (reply if isinstance(reply, str) else json.dumps(reply)).encode()
-        self.send_response(status)
-        for header in (("content-length", len(data)), *headers):
-            self.send_header(*header)
-        self.end_headers()
-        self.wfile.write(data)
-
-    do_POST = do_GET
-
-    def log_message(self, *arguments):
-        pass

@@ -53,7 +53,7 @@ def test_a_page_token_that_repeats_ends_the_listing(start, foundry):
         ({"location": "north of the river", "grid": GRID}, None, parse_grid(GRID).point),
         ({"y": 1, "x": 2, "location": "3,4"}, ("y", "x"), (1, 2)),
         ({"location": {"type": "LineString", "coordinates": [[1, 2], [3, 4]]}}, None, (None, None)),
-        ({"lat": 95, "lon": "NaN", "position": 7, "name": "\ud800"}, None, (None, None)),
+        ({"lat": 95, "lon": "NaN", "position": 7, "grid": [10**400, 1]}, None, (None, None)),
     ],
 )
 def test_where_an_object_is(row, location, point):

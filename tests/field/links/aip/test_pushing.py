@@ -1,6 +1,8 @@
 import subprocess
 import sys
 import threading
+import time
+from email.utils import formatdate
 
 import pytest
 
@@ -10,8 +12,8 @@ from beacon.field.links.aip.mapping import VALUES, Ontology
 from beacon.field.settings import Settings
 from tests.field.analysis.valley import VALLEY
 from tests.field.links.aip.stand_in import TOKEN, StandIn, error, invalid
+from tests.manual import ROOT, blocks
 from tests.support import GRID, REPORT, eventually, free_port, sync
-from tests.test_docs import ROOT, blocks
 
 
 def confirmed(node, **fields):
@@ -132,11 +134,21 @@ def test_an_outage_sets_nothing_aside_and_sends_only_the_latest(node, foundry, t
     eventually(lambda: node.aip.entities().connected and node.aip.status().backlog == 0)
 
 
-def test_retry_after_is_heeded(foundry):
-    foundry.trouble = lambda path: (429, "", ("Retry-After", "7"))
+@pytest.mark.parametrize(
+    ("asked", "least", "most"),
+    [
+        (lambda: "7", 7, 7),
+        (lambda: formatdate(time.time() + 100, usegmt=True), 60, 100),
+        (lambda: "9" * 5000, 300, 300),
+        (lambda: "Thu, 01 Jan 1970 00:00:00 GMT", 0, 0),
+        (lambda: "soon", 0, 0),
+    ],
+)
+def test_retry_after_is_heeded(foundry, asked, least, most):
+    foundry.trouble = lambda path: (429, "", ("Retry-After", asked()))
     with pytest.raises(Throttled) as raised:
         Foundry(Settings.load(**foundry.settings)).apply("any", {})
-    assert raised.value.retry_after_s == 7
+    assert least <= raised.value.retry_after_s <= most
 
 
 def test_a_record_that_foundry_hangs_or_fails_on_holds_up_no_other(start, foundry):

@@ -62,7 +62,7 @@ def honest_events():
         decisions.retract(node.report_event(type="drone", grid=GRID).event_uuid)
         node.desk.inbox.done(node.ask("lovely weather").report_uuid)
         node.insights.acknowledge(node.insights.add("Two are waiting", [medevac]).insight_uuid)
-        node.tak._gateway._intake.casevac(cot.parse(casevac().encode()))
+        node.tak._intake.casevac(cot.parse(casevac().encode()))
         node.mesh.say("radio check")
         return [arrival.event for arrival in node.log.sync_lane()]
 
@@ -95,13 +95,13 @@ def work_on(node):
             assert client.post("/agent/run", json={"text": text, "sender": "Viper 6"}).status_code == 200
     for record in node.pending():
         assert node.reject(record.event_uuid).version > record.version
-    node.tak._gateway._intake.casevac(cot.parse(casevac(attributes='urgent="7"').encode()))
+    node.tak._intake.casevac(cot.parse(casevac(attributes='urgent="7"').encode()))
     for link in node.links.values():
         link.deliveries.follower.move_to(0)
         link.deliveries._take(node.log.trigger_lane())
     for delivery in node.tak.deliveries.due(100):
         with suppress(Refused):
-            assert all(map(cot.parse, node.tak._gateway.events(delivery)))
+            assert all(map(cot.parse, node.tak._gateway.drawings.events(delivery)))
     actions = Ontology.load(None).actions
     for delivery in node.aip.deliveries.due(100):
         json.dumps(actions[delivery.kind].arguments(delivery, False, "us"), allow_nan=False)

@@ -1,6 +1,6 @@
 from xml.etree.ElementTree import tostring
 
-from beacon.field.links.tak.incoming import NOT_OVER_TAK
+from beacon.field.links.tak.chat import NOT_OVER_TAK
 from beacon.field.times import utc_now
 from tests.field.links.tak.far_side import CASEVAC, CHAT, DELETE, NINE_LINE, FarSide, casevac, chat, deletion, position
 from tests.support import GRID, REPORT, sync

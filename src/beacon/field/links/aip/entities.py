@@ -4,7 +4,6 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from beacon.core.text import without_surrogates
 from beacon.field.grids import parse_grid
 from beacon.field.links.aip.mapping import EntityKind, EntityType
 from beacon.field.log.records import View
@@ -36,7 +35,6 @@ class Layer(View):
 
 def entity(row: dict[str, Any], kind: EntityKind, source: EntityType) -> Entity:
     """An object without a usable place is listed all the same."""
-    row = json.loads(without_surrogates(json.dumps(row, ensure_ascii=False)))
     names = (row.get(name) for name in ([source.name] if source.name else _NAMES))
     name = next(filter(None, names), None)
     id = str(next((row[key] for key in ("__primaryKey", "id", "__rid") if key in row), name or json.dumps(row)))
@@ -50,7 +48,7 @@ def entity(row: dict[str, Any], kind: EntityKind, source: EntityType) -> Entity:
 
 
 def _point(value: Any) -> tuple[float, float] | None:
-    with suppress(ValueError, TypeError, KeyError):
+    with suppress(ValueError, TypeError, KeyError, OverflowError):
         if isinstance(value, dict):
             value = value["coordinates"][1::-1]  # GeoJSON has the longitude first.
         elif isinstance(value, str):

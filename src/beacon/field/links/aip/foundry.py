@@ -2,21 +2,22 @@
 
 import warnings
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import urlsplit
 
 from beacon.core.errors import InvalidInput
 from beacon.core.extras import require
+from beacon.core.text import without_surrogates
 from beacon.field.forms.base import phrase
+from beacon.field.links.aip import replies
+from beacon.field.links.aip.replies import Json
 from beacon.field.links.link import Outage, Refused
 from beacon.field.settings import Settings
 
 SCOPES = ["api:ontologies-read", "api:ontologies-write"]
 PAGE_SIZE = 1000
-LONGEST_WAIT_S = 300
-
-Json = dict[str, Any]
+MAX_SAID = 500
 
 
 class Fault(Outage):
@@ -59,9 +60,10 @@ class Foundry:
         reply = self._call(
             lambda api: api.Action.with_raw_response.apply(self._ontology, action, parameters=parameters)
         )
-        validation = reply.get("validation") or {}
+        if not isinstance(validation := reply.get("validation") or {}, dict):
+            raise self._strange()
         if validation.get("result", "VALID") != "VALID":
-            raise Refused(phrase(f"{action} was INVALID", "; ".join(_objections(validation)), separator=": "))
+            raise Refused(phrase(f"{action} was INVALID", "; ".join(replies.objections(validation)), separator=": "))
 
     def page(self, object_type: str, token: str | None) -> tuple[list[Json], str | None]:
         """One page of objects, and the token of the next. Without a snapshot, rows could go missing between pages."""
@@ -70,7 +72,10 @@ class Foundry:
                 self._ontology, object_type, page_size=PAGE_SIZE, page_token=token, snapshot=True
             )
         )
-        return [row for row in reply.get("data") or [] if isinstance(row, dict)], reply.get("nextPageToken")
+        rows, following = reply.get("data") or [], reply.get("nextPageToken") or None
+        if not (isinstance(rows, list) and isinstance(following, str | None)):
+            raise self._strange()
+        return replies.objects(rows), following
 
     @cached_property
     def _api(self) -> Any:
@@ -95,10 +100,17 @@ class Foundry:
         )
         hostname = self.address.partition("://")[2] + self._url.path
         api = foundry_sdk.FoundryClient(auth=auth, hostname=hostname, config=config).ontologies
-        # The SDK's errors tell neither the status nor `Retry-After`, so the answer itself is kept.
         for client in (api.Action, api.OntologyObject):
-            client._api_client._session.event_hooks["response"].append(self._keep)
+            # The SDK's errors tell neither the status nor `Retry-After`, so the answer itself is kept.
+            self._guard(client._api_client._session, self._keep)
+        if isinstance(auth, foundry_sdk.ConfidentialClientAuth):
+            self._guard(auth._get_client())
         return api
+
+    def _guard(self, session: Any, *hooks: Callable[[Any], None]) -> None:
+        session.follow_redirects = False  # A redirect would take a record, or the client's secret, to another address.
+        session.headers["accept-encoding"] = "gzip"
+        session.event_hooks["response"] += [*hooks, partial(replies.bound, timeout_s=self._settings.aip_timeout_s)]
 
     def _keep(self, answer: Any) -> None:
         self._answer = answer
@@ -106,7 +118,9 @@ class Foundry:
     def _call(self, call: Callable[[Any], Any], renewed: bool = False) -> Json:
         api, self._answer = self._api, None
         try:
-            reply = call(api).json()
+            call(api)
+        except replies.Unreadable as error:
+            raise Fault(f"{self.address}: {error}") from None
         except Exception as error:  # noqa: BLE001 - the SDK wraps some of httpx's errors, and not others
             if self._answer is None or not self._answer.is_closed:
                 raise self._unanswered(error) from None
@@ -114,9 +128,14 @@ class Foundry:
                 del self._api  # The SDK fetches a new token only when the old one's time is up.
                 return self._call(call, renewed=True)
             raise self._failure(self._answer, error) from None
-        if not isinstance(reply, dict):
-            raise Outage(f"{self.address} does not answer as Foundry does")
+        if (reply := replies.as_object(self._answer.content)) is None:
+            raise self._strange()
         return reply
+
+    def _strange(self) -> Outage:
+        return Astray(
+            f"{self.address} answered {self._answer.status_code}, but not as Foundry does: check AIP_BASE_URL"
+        )
 
     def _unanswered(self, error: Exception) -> Outage:
         cause = error.__cause__ or error
@@ -129,39 +148,19 @@ class Foundry:
         said = (
             f"no answer in {self._settings.aip_timeout_s:g} s" if "Timeout" in kind else str(cause).partition("\n")[0]
         )
-        return (Outage if kind.startswith("Connect") else Fault)(f"{self.address}: {said or kind}")
+        return (Outage if kind.startswith("Connect") else Fault)(f"{self.address}: {said[:MAX_SAID] or kind}")
 
     def _failure(self, answer: Any, error: Exception) -> Outage | Refused:
         status, name = answer.status_code, getattr(error, "name", None)
         details = getattr(error, "error_description", None) or getattr(error, "parameters", None)
-        said = phrase(f"Foundry answered {status}", name, details and f"({details})")
+        said = without_surrogates(phrase(f"Foundry answered {status}", name, details and f"({details})")[:MAX_SAID])
         if status == 401:
             return Outage(f"{said}: its token is wrong or has expired")
         if status in (429, 503):
-            wait = answer.headers.get("retry-after", "")
-            return Throttled(said, min(int(wait), LONGEST_WAIT_S) if wait.isdecimal() else 0)
+            return Throttled(said, replies.retry_after_s(answer.headers))
         if status >= 500 or status == 408:
             return Fault(said)
         # A 403 or 404 that Foundry has not named is a proxy's, or a wrong address: no record is to blame.
         if status < 400 or (status in (403, 404, 405, 407) and name in (None, "OntologyNotFound")):
             return Astray(f"{said}: check AIP_BASE_URL and AIP_ONTOLOGY")
         return Refused(said)
-
-
-def _objections(validation: Json) -> list[str]:
-    criteria = [
-        each.get("configuredFailureMessage") or "a submission criterion is not met"
-        for each in validation.get("submissionCriteria") or []
-        if each.get("result") == "INVALID"
-    ]
-    parameters = [
-        phrase(
-            f"parameter {name}",
-            each.get("required") and "(required)",
-            "fails",
-            ", ".join(str(constraint.get("type")) for constraint in each.get("evaluatedConstraints") or []),
-        )
-        for name, each in (validation.get("parameters") or {}).items()
-        if each.get("result") == "INVALID"
-    ]
-    return criteria + parameters

@@ -4,25 +4,29 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, PlainSerializer, PlainValidator
 
-from beacon.field.links.mesh import pages
+from beacon.field.links.mesh import wire
 from beacon.field.links.mesh.pages import Bits, Page
 from beacon.field.links.mesh.peer import Profile
+from beacon.field.links.mesh.seal import Dropped
 from beacon.field.links.mesh.views import Fault, Traffic
 from beacon.field.times import Instant
 
 MAX_REMEMBERED = 256
 
-_Rows = list[tuple[str, int, list[tuple[int, int]]]]
+_Rows = list[tuple[str, int, str]]
 
 
 def _as_rows(held: dict[Page, Bits]) -> _Rows:
-    return [(page.tag.hex(), page.ordinal, list(pages.runs(bits))) for page, bits in held.items()]
+    return [(page.tag.hex(), page.ordinal, wire.ranges(bits).hex()) for page, bits in held.items()]
 
 
 def _from_rows(rows: _Rows | dict[Page, Bits]) -> dict[Page, Bits]:
     if isinstance(rows, dict):
         return dict(rows)
-    return {Page(bytes.fromhex(tag), at): sum(pages.span(*run) for run in runs) for tag, at, runs in rows}
+    try:
+        return {Page(bytes.fromhex(tag), at): wire.Cursor(bytes.fromhex(bits)).ranges() for tag, at, bits in rows}
+    except (Dropped, TypeError):
+        raise ValueError("these are no pages") from None
 
 
 class Sighting(BaseModel):

@@ -4,13 +4,13 @@ After its first line, the file is a row of blocks, each a four-byte length and s
 number of events in the whole file and some of them, so every block that survives can be used alone.
 """
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from beacon.core.errors import Conflict, StorageError, UnusableFile
+from beacon.core.files import replacing
 from beacon.core.text import counted
 from beacon.field.links.mesh.ledger import Ledger
 from beacon.field.links.mesh.packing import MAX_UNPACKED_BYTES, Packer, Signed, unpack
@@ -20,7 +20,8 @@ from beacon.field.links.mesh.wire import Cursor, varint
 from beacon.field.log.records import View
 from beacon.field.log.store import Log
 
-FIRST_LINE = b"Beacon sealed events, format 1\n"
+_TITLE = b"Beacon sealed events, format "
+FIRST_LINE = _TITLE + b"1\n"
 BLOCK_BYTES = 256 << 10
 
 Progress = Callable[[int], None]
@@ -43,18 +44,11 @@ class Imported(View):
 
 def export(log: Log, pool: Pool, path: Path, progress: Progress = lambda events: None) -> Exported:
     """Write every event. An earlier export is replaced, and no other file is."""
-    seal, partial = Seal(pool, "file"), path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
-        if path.exists() and not _is_bundle(path):
+        if path.exists() and not _starts(path, _TITLE):
             raise Conflict(f"{path} exists and is no export of the mesh: choose a new file")
-        try:
-            with partial.open("wb") as file:
-                events = _write(log, seal, file, progress)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(path) as file:
+            events = _write(log, Seal(pool, "file"), file, progress)
         return Exported(file=path, events=events, bytes=path.stat().st_size)
     except OSError as error:
         raise StorageError(f"cannot write {path}: {error.strerror}") from None
@@ -65,8 +59,10 @@ def take_in(log: Log, pool: Pool, path: Path, progress: Progress = lambda done_b
     seal, ledger, dropped = Seal(pool, "file"), Ledger(log), Counter[Fault]()
     total, read, new = None, 0, 0
     try:
-        if not _is_bundle(path):
+        if not _starts(path, _TITLE):
             raise UnusableFile(f"{path} was not written by `beacon mesh export`; other files go to `beacon import`")
+        if not _starts(path, FIRST_LINE):
+            raise UnusableFile(f"{path} is in a later format than this release can open: upgrade Beacon")
         with path.open("rb") as file:
             for block in _blocks(file):
                 try:
@@ -75,13 +71,15 @@ def take_in(log: Log, pool: Pool, path: Path, progress: Progress = lambda done_b
                 except Dropped as refusal:
                     dropped[refusal.fault] += 1
                     continue
-                read, new = read + len(events), new + len(ledger.store(events, dropped))
+                refused = Counter[Fault]()
+                new += len(ledger.store(events, refused))
+                read += len(events) - refused.total()
                 progress(file.tell())
     except OSError as error:
         raise UnusableFile(f"cannot read {path}: {error.strerror}") from None
     if total is None:
         raise UnusableFile(f"{path} cannot be opened: {_why_not(dropped, pool)}")
-    if lost := total - read + dropped["forged"] + dropped["unusable"]:
+    if (lost := total - read) > 0:
         raise UnusableFile(
             f"{path} is damaged or cut short: {lost:,} of its {counted(total, 'event')} cannot be read; "
             f"the rest are stored ({new:,} new). Export it again"
@@ -110,9 +108,9 @@ def _write(log: Log, seal: Seal, file: BinaryIO, progress: Progress) -> int:
     return int(total)
 
 
-def _is_bundle(path: Path) -> bool:
+def _starts(path: Path, text: bytes) -> bool:
     with path.open("rb") as file:
-        return file.read(len(FIRST_LINE)) == FIRST_LINE
+        return file.read(len(text)) == text
 
 
 def _blocks(file: BinaryIO) -> Iterator[bytes]:

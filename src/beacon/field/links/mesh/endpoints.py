@@ -24,6 +24,7 @@ class Endpoint:
         try:
             parts = urlsplit(f"//{address}")
             host, port = parts.hostname, parts.port
+            (host or "").encode("idna")  # As the resolver will, which refuses an empty or overlong label.
             plain = parts.netloc == address and parts.username is None and address.isascii() and " " not in address
         except ValueError:
             host, port, plain = None, None, False

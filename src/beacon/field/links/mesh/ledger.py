@@ -8,7 +8,7 @@ from sqlite3 import Connection
 
 from beacon.core.errors import BeaconError
 from beacon.field.links.mesh import pages
-from beacon.field.links.mesh.packing import Signed
+from beacon.field.links.mesh.packing import MAX_EVENT_BYTES, Signed
 from beacon.field.links.mesh.pages import PAGE_SIZE, Bits, Page
 from beacon.field.links.mesh.views import Fault
 from beacon.field.links.mesh.wire import DIGEST_BYTES, FANOUT, PRINT_BYTES
@@ -113,6 +113,9 @@ class Ledger:
         """Check signatures and write in one transaction. Returns the events that were new."""
         checked = []
         for signed in dict.fromkeys(events):
+            if len(signed.body) > MAX_EVENT_BYTES:  # It could not be passed on.
+                dropped["overflow"] += 1
+                continue
             try:
                 checked.append(Event.verified(*signed))
             except BadEvent:

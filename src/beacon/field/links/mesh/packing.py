@@ -9,7 +9,8 @@ from beacon.field.links.mesh.seal import Dropped
 from beacon.field.links.mesh.wire import ID_BYTES, ROOM, Cursor, Fragment, sized
 
 SIGNATURE_BYTES = 64
-MAX_UNPACKED_BYTES = 8 << 20
+MAX_EVENT_BYTES = 4 << 20
+MAX_UNPACKED_BYTES = 2 * MAX_EVENT_BYTES
 MAX_FRAGMENTS = 4096
 MAX_WAITING_FRAGMENTS = 2 * MAX_FRAGMENTS
 _PIECE_BYTES = ROOM - ID_BYTES - 8

@@ -13,6 +13,7 @@ from beacon.field.links.mesh.views import Fault, MeshStatus, PeerStatus, State
 _STRANGERS: dict[Fault, str] = {
     "wrong_key": "could not be opened: if a node is missing, check its BEACON_MESH_KEY",
     "other_pool": "came from another pool: if a node is missing, check its BEACON_MESH_ID",
+    "other_format": "came from a node of this pool in a later format: upgrade Beacon",
     "other_kind": "came from a node of the other kind: real and exercise databases never sync",
 }
 

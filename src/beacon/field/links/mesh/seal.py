@@ -12,6 +12,7 @@ from beacon.core.errors import Conflict
 from beacon.field.links.mesh.views import Fault
 
 FORMAT = b"\xb1"
+"""The first byte of all that is sealed: 0xB0 plus the version of the format."""
 _LABEL_BYTES = 3
 OVERHEAD = _LABEL_BYTES + Aead.NONCE_SIZE + Aead.MACBYTES
 
@@ -62,8 +63,10 @@ class Seal:
     def open(self, sealed: bytes) -> bytes:
         """Decrypt, or raise `Dropped`."""
         label = sealed[:_LABEL_BYTES]
-        if len(sealed) < OVERHEAD or not label.startswith(FORMAT):
+        if len(sealed) < OVERHEAD or not 0xB0 < label[0] <= 0xBF:
             raise Dropped("malformed")
+        if not label.startswith(FORMAT):
+            raise Dropped("other_format" if label[1:] == self._label[1:] else "malformed")
         if label != self._label:
             raise Dropped("other_kind" if label == self._other_kind else "other_pool")
         try:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
+from beacon.core.background import Worker
 from beacon.core.errors import BeaconError, Conflict, NotFound, StorageError
 from beacon.field.grids import parse_grid
 from beacon.field.links.board import Board
@@ -46,31 +47,24 @@ class Mesh:
         self._ledger: Ledger | None = None
         self._ledger_lock = threading.Lock()
         self._runner: Runner | None = None
-        self._thread: threading.Thread | None = None
-        self._woken, self._stopped = threading.Event(), threading.Event()
+        self._worker = Worker("mesh", self._supervise)
 
     def start(self) -> None:
         """Run the mesh whenever it is enabled. `BEACON_MESH=1` undoes a `disable` from before this start."""
         if self._settings.mesh and self._log.meta(_SWITCH) == "off":
             self._log.set_meta(_SWITCH, "")
-        self._stopped.clear()
         self._board.post(self._resting())
-        self._thread = threading.Thread(target=self._supervise, name="mesh", daemon=True)
-        self._thread.start()
+        self._worker.start()
         self._await_outcome(self._wanted())
 
     def stop(self) -> None:
         """Close the links. An enabled mesh stays enabled."""
-        self._stopped.set()
-        self._woken.set()
-        if self._thread:
-            self._thread.join()
-        self._thread = None
+        self._worker.stop()
 
     def enable(self) -> MeshStatus:
         """Switch it on, now and after restarts. Under `BEACON_MESH=0` this does nothing."""
         if self._bulletin().phase != "locked":
-            if self._thread or not self._board.tended():  # Otherwise the settings that count are another process's.
+            if self._worker.started or not self._board.tended():  # Else another process's settings count.
                 self.check()
             self._switch(on=True)
         return self.status()
@@ -175,14 +169,14 @@ class Mesh:
         )
 
     def _wanted(self) -> bool:
-        if self._stopped.is_set() or self._settings.mesh is False:
+        if self._worker.stopped or self._settings.mesh is False:
             return False
         switch = self._log.meta(_SWITCH)
         return switch == "on" if switch else bool(self._settings.mesh)
 
     def _bulletin(self) -> Bulletin:
         """That of the process which runs the services; with none, what this one's settings would lead to."""
-        if self._thread or self._board.tended():
+        if self._worker.started or self._board.tended():
             return self._board.read()
         if not self._wanted():
             return self._resting()
@@ -202,8 +196,8 @@ class Mesh:
 
     def _switch(self, on: bool) -> None:
         self._log.set_meta(_SWITCH, "on" if on else "off")
-        self._woken.set()
-        if self._thread or self._board.tended():
+        self._worker.wake()
+        if self._worker.started or self._board.tended():
             self._await_outcome(on)
 
     def _await_outcome(self, on: bool) -> None:
@@ -216,15 +210,14 @@ class Mesh:
     def _supervise(self) -> None:
         with self._board.tend():
             last_error = None
-            while not self._stopped.is_set():
-                self._woken.clear()
+            while not self._worker.stopped:
                 error = self._attempt()
                 if error and error != last_error:
                     logger.error("the mesh cannot run: %s", error)
                 if error or last_error:
                     self._board.post(self._resting(error))
                 last_error = error
-                self._woken.wait(RETRY_S if error else WATCH_S)
+                self._worker.wait(RETRY_S if error else WATCH_S)
 
     def _attempt(self) -> str | None:
         """Run for as long as the mesh is wanted. Returns what went wrong, if anything did."""

@@ -2,14 +2,16 @@
 
 import ipaddress
 import socket
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 import ifaddr
 
+from beacon.core.background import Worker
 from beacon.core.errors import InvalidInput
 from beacon.field.links.mesh.endpoints import Endpoint
+from beacon.field.links.sockets import share_port
 
 GROUP = Endpoint("udp", "239.255.66.67", 47447)
 """Where nodes that have discovery on knock. Routers do not forward it."""
@@ -24,8 +26,7 @@ class UdpLink:
 
     def __init__(self, listen: Endpoint, peers: Sequence[Endpoint], discovery: bool) -> None:
         self._socket = _bound(listen)
-        host, port = self._socket.getsockname()[:2]
-        self.name = str(Endpoint("udp", host, port))
+        self.name = _written(self._socket.getsockname())
         self.listening = [self.name]
         self.addresses: list[str] = []
         self.groups: list[str] = []
@@ -35,15 +36,14 @@ class UdpLink:
         self._unresolved: list[Endpoint] = []
         self._failures: dict[str, str] = {}
         self._interfaces: list[str] = []
-        self._closed = threading.Event()
+        self._looker = Worker("mesh-udp", self._look_around)
         if discovery and self._socket.family == socket.AF_INET:
             try:
                 self.sockets.append(_bound(Endpoint("udp", "0.0.0.0", GROUP.port), shared=True))
             except InvalidInput:
                 self._socket.close()
                 raise
-        # A name server that does not answer must not hold up the mesh, or its shutdown.
-        threading.Thread(target=self._look_around, name="mesh-udp", daemon=True).start()
+        self._looker.start()  # A name server that does not answer must not hold up the mesh, or its shutdown.
 
     def problems(self) -> list[str]:
         """What an operator should mend."""
@@ -61,22 +61,20 @@ class UdpLink:
                     break
                 except OSError:  # Windows reports here that an earlier datagram found nobody, or was too long.
                     continue
-                sender = str(Endpoint("udp", *address[:2]))
                 own_knock = address[0] in self._interfaces and address[1] == self._socket.getsockname()[1]
                 if source is self._socket or not own_knock:
-                    yield sender, data
+                    yield _written(address), data
 
     def send(self, address: str, data: bytes) -> None:
         """Send once. A failure counts as loss, which the protocol repairs."""
-        host, _, port = address.removeprefix("udp/").rpartition(":")
         if address in self.groups:
             for interface in self._interfaces:
                 with suppress(OSError):
                     self._socket.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(interface))
-                    self._socket.sendto(data, (host, int(port)))
+                    self._socket.sendto(data, (GROUP.host, GROUP.port))
             return
         try:
-            self._socket.sendto(data, (host.strip("[]"), int(port)))
+            self._socket.sendto(data, _target(address))
             self._failures.pop(address, None)
         except OSError as error:
             if address in self.addresses and not isinstance(error, BlockingIOError):
@@ -84,12 +82,12 @@ class UdpLink:
 
     def close(self) -> None:
         """Give the ports back."""
-        self._closed.set()
+        self._looker.stop(patience_s=0)
         for each in self.sockets:
             each.close()
 
     def _look_around(self) -> None:
-        while not self._closed.is_set():
+        while not self._looker.stopped:
             if len(self.sockets) > 1:
                 self._join_group()
             unresolved = []
@@ -97,14 +95,14 @@ class UdpLink:
                 if not self._resolve(peer):
                     unresolved.append(peer)
             self._unresolved = unresolved
-            self._closed.wait(LOOK_AROUND_S)
+            self._looker.pause(LOOK_AROUND_S)
 
     def _resolve(self, peer: Endpoint) -> bool:
         try:
             found = socket.getaddrinfo(peer.host, peer.port, self._socket.family, socket.SOCK_DGRAM)
-        except (OSError, UnicodeError):
+        except OSError:
             return peer in self._resolved
-        self._resolved[peer] = str(Endpoint("udp", str(found[0][4][0]), peer.port))
+        self._resolved[peer] = _written(found[0][4])
         self.addresses = list(self._resolved.values())
         return True
 
@@ -135,6 +133,18 @@ def udp_plan(
     return plan
 
 
+def _written(address: tuple[Any, ...]) -> str:
+    """A socket's address as an endpoint. A link-local IPv6 one means nothing without the number of its interface."""
+    host, port, *scope = address
+    return str(Endpoint("udp", f"{host.partition('%')[0]}%{scope[1]}" if scope and scope[1] else host, port))
+
+
+def _target(written: str) -> tuple[Any, ...]:
+    host, _, port = written.removeprefix("udp/").rpartition(":")
+    host, _, scope = host.strip("[]").partition("%")
+    return (host, int(port), 0, int(scope)) if scope else (host, int(port))
+
+
 def _literal(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
         return ipaddress.ip_address(host)
@@ -150,14 +160,12 @@ def _bound(endpoint: Endpoint, shared: bool = False) -> socket.socket:
     opened = socket.socket(socket.AF_INET6 if _version(endpoint) == 6 else socket.AF_INET, socket.SOCK_DGRAM)
     try:
         if shared:
-            opened.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            if hasattr(socket, "SO_REUSEPORT"):
-                opened.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+            share_port(opened)
         if opened.family == socket.AF_INET6:
             opened.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
         with suppress(OSError):  # Some systems refuse so much, where Linux gives what it can.
             opened.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _BUFFER_BYTES)
-        opened.bind((endpoint.host, endpoint.port))
+        opened.bind(socket.getaddrinfo(endpoint.host, endpoint.port, opened.family, socket.SOCK_DGRAM)[0][4])
     except OSError as error:
         opened.close()
         raise InvalidInput(f"cannot listen on {endpoint}: {error.strerror}; change BEACON_MESH_LISTEN") from None

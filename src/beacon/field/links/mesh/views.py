@@ -7,7 +7,16 @@ from beacon.field.times import Instant
 
 State = Literal["off", "locked", "error", "waiting", "alone", "syncing", "synced"]
 Fault = Literal[
-    "malformed", "other_pool", "other_kind", "wrong_key", "replayed", "echo", "forged", "unusable", "overflow"
+    "malformed",
+    "other_format",
+    "other_pool",
+    "other_kind",
+    "wrong_key",
+    "replayed",
+    "echo",
+    "forged",
+    "unusable",
+    "overflow",
 ]
 """Why something that arrived was dropped."""
 

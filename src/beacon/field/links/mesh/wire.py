@@ -35,7 +35,7 @@ def sized(data: bytes) -> bytes:
     return varint(len(data)) + data
 
 
-def _ranges(bits: Bits) -> bytes:
+def ranges(bits: Bits) -> bytes:
     """Each run as the gap before it and its length; a set so ragged that this would be longer, as a bitmap."""
     out, end = b"", 0
     for start, length in runs(bits):
@@ -167,7 +167,7 @@ class Holding:
 
     def fields(self) -> bytes:
         about = self.page.tag + varint(self.page.ordinal) + self.fingerprint + varint(self.content)
-        return about + _ranges(self.held) + _ranges(self.wanted)
+        return about + ranges(self.held) + ranges(self.wanted)
 
     @classmethod
     def read(cls, cursor: Cursor) -> Self:

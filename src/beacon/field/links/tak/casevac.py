@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 from beacon.field.forms import Fields, Medevac
 from beacon.field.forms.base import phrase, words
 from beacon.field.forms.medevac import NATIONALITY, PATIENT_TYPE, PRECEDENCE
+from beacon.field.intake.preview import MAX_CHARACTERS
 from beacon.field.links.tak.cot import Cot, number
 
 # ATAK stores a choice as its place in a list, and fails on a letter.
@@ -102,6 +103,7 @@ def as_fields(event: Cot) -> Fields:
             separator="; ",
         ),
     }
+    fields |= {name: value[:MAX_CHARACTERS] for name, value in fields.items() if isinstance(value, str)}
     return {name: value for name, value in fields.items() if value or name in ("lat", "lon")}
 
 

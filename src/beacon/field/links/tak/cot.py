@@ -4,16 +4,17 @@ import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from datetime import UTC, datetime, timedelta
+from xml.etree.ElementTree import Element
 
 from beacon.core.errors import InvalidInput
+from beacon.field.links.tak.markup import parse_xml
 from beacon.field.times import to_instant
 
 MAX_EVENT_BYTES = 512 << 10
+MAX_UID = 1000
+WRONG_CLOCK = timedelta(days=30)
+"""Servers replay old events, but times that lie further apart than this mean that a clock is wrong."""
 
 CASEVAC = "b-r-f-h-c"
 CHAT = "b-t-f"
@@ -50,6 +51,21 @@ class Cot:
         except InvalidInput:
             return None
 
+    def wrong_clock(self, now: datetime) -> bool:
+        """Whether its times cannot be set against this machine's."""
+        return abs(now - (self.time("time") or now)) > WRONG_CLOCK
+
+    def age(self, now: datetime) -> timedelta:
+        """Never negative: a device whose clock is ahead must not push a deadline back."""
+        return timedelta() if self.wrong_clock(now) else max(now - (self.time("time") or now), timedelta())
+
+    def stale_at(self, now: datetime) -> datetime:
+        """When it stops being current, by this machine's clock."""
+        sent, stale = self.time("time"), self.time("stale")
+        if sent and stale and self.wrong_clock(now):
+            return now + min(max(stale - sent, timedelta()), WRONG_CLOCK)
+        return stale or now
+
     def point(self) -> tuple[float, float] | None:
         """Latitude and longitude. TAK writes 0,0 for an event that has no place."""
         point = self.element.find("point")
@@ -68,14 +84,13 @@ def number(text: str | None) -> float | None:
 
 
 def parse(data: bytes) -> Cot | None:
-    """The event that `data` ends in. All before it is passed over, so no entity can be declared."""
+    """The event that `data` ends in. All before it is passed over."""
     starts = [match.start() for match in _START.finditer(data)] if len(data) <= MAX_EVENT_BYTES else []
     # The last start is for an event that follows one that was cut short.
     for start in dict.fromkeys(starts[:1] + starts[-1:]):
-        with suppress(ParseError, DefusedXmlException):
-            element = fromstring(data[start:].decode(errors="replace"), forbid_dtd=True)
+        if (element := parse_xml(data[start:].decode(errors="replace"))) is not None:
             uid, kind = element.get("uid", "").strip(), element.get("type", "").strip()
-            return Cot(uid, kind, element) if uid and kind else None
+            return Cot(uid, kind, element) if 0 < len(uid) <= MAX_UID and kind else None
     return None
 
 

@@ -3,17 +3,14 @@
 pytak's own reads no trust store from a package, and finds the client's certificate in only some packages.
 """
 
-import io
 import ssl
 import tempfile
 import warnings
-import zipfile
-import zlib
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from xml.etree.ElementTree import ParseError
 
 from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 from cryptography.hazmat.primitives.serialization import (
     Encoding,
@@ -22,14 +19,15 @@ from cryptography.hazmat.primitives.serialization import (
     load_pem_private_key,
     pkcs12,
 )
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
 
 from beacon.core.errors import UnusableFile
-from beacon.core.files import decode_text, read_bytes
+from beacon.core.files import decode_text, read_bytes, require_size, unzip
+from beacon.field.links.tak.markup import parse_xml
 
 USUAL_PASSWORD = "atakatak"
-MAX_MEMBER_BYTES = 8 << 20
+MAX_PACKAGE_BYTES = 32 << 20
+MAX_PART_BYTES = 1 << 20
+"""Of its preferences, and of a file of certificates."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +40,11 @@ class Store:
 
     def opened(self) -> tuple[PrivateKeyTypes | None, list[x509.Certificate]]:
         """Its key, and its certificates with that key's own first."""
+        require_size(len(self.data), self.name, MAX_PART_BYTES)
         for password in [self.password] if self.password else [None, USUAL_PASSWORD]:
             try:
                 return self._opened(password.encode() if password else None)
-            except (ValueError, TypeError):
+            except (ValueError, TypeError, UnsupportedAlgorithm, x509.InvalidVersion):
                 continue
         raise UnusableFile(f"{self.name} is not PEM or PKCS#12, or needs another password: set BEACON_TAK_PASSWORD")
 
@@ -71,19 +70,20 @@ class Package:
 
 def read_package(path: Path, password: str | None) -> Package:
     """Open a package in memory. `password` is for one that states none."""
-    try:
-        members = _members(read_bytes(path))
-        texts = [decode_text(data, name) for name, data in members.items() if name.endswith(".pref")]
-        entries = [entry for text in texts for entry in fromstring(text.strip()).iter("entry")]
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, ParseError, DefusedXmlException):
-        raise UnusableFile(f"{path} is not a connection data package: give the zip that ATAK would import") from None
+    members = _members(read_bytes(path, MAX_PACKAGE_BYTES), str(path))
+    preferences = {name: data for name, data in members.items() if name.endswith(".pref")}
+    require_size(sum(map(len, preferences.values())), f"the text of the preferences in {path}", MAX_PART_BYTES)
+    trees = [parse_xml(decode_text(data, f"{name} in {path}").strip()) for name, data in preferences.items()]
+    if any(tree is None for tree in trees):
+        raise UnusableFile(f"the preferences in {path} are not plain XML: give the zip that ATAK would import")
+    entries = [entry for tree in trees if tree is not None for entry in tree.iter("entry")]
     # Some servers number these keys after the connection, and some do not.
     stated = {entry.get("key", "").removesuffix("0"): (entry.text or "").strip() for entry in entries}
     if stated.get("connectString", "").count(":") < 2:
         raise UnusableFile(f"{path} names no server: its preferences lack connectString0")
 
     def store(location: str, password_key: str) -> Store | None:
-        if not (name := PurePosixPath(stated.get(location, "").replace("\\", "/")).name):
+        if not (name := _bare(stated.get(location, ""))):
             return None
         if name not in members:
             raise UnusableFile(f"{path} lacks {name}, which its preferences name")
@@ -99,7 +99,10 @@ def tls_context(client: Store | None, key: Store | None, authority: Store | None
     trusted = _pem(authority.opened()[1]).decode() if authority else None
     if authority and not trusted:
         raise UnusableFile(f"{authority.name} holds no certificate")
-    context = ssl.create_default_context(cadata=trusted)
+    try:
+        context = ssl.create_default_context(cadata=trusted)
+    except ssl.SSLError as error:
+        raise UnusableFile(f"the server's authority cannot be used: {error.reason}") from None
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # TAK's own scripts leave out extensions that this demands.
     if client is None:
         return context
@@ -117,17 +120,24 @@ def tls_context(client: Store | None, key: Store | None, authority: Store | None
     return context
 
 
-def _members(data: bytes, nested: bool = False) -> dict[str, bytes]:
+def _members(data: bytes, name: str) -> dict[str, bytes]:
     """By their bare names. TAK Server wraps the package in a second zip."""
-    members: dict[str, bytes] = {}
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for info in archive.infolist():
-            name = PurePosixPath(info.filename.replace("\\", "/")).name
-            if info.is_dir() or info.file_size > MAX_MEMBER_BYTES or name.startswith("._"):
-                continue
-            content = archive.read(info)
-            members |= _members(content, nested=True) if name.endswith(".zip") and not nested else {name: content}
+    if not data.startswith(b"PK"):
+        raise UnusableFile(f"{name} is not a connection data package: give the zip that ATAK would import")
+    members = _by_bare_name(unzip(data, name, MAX_PACKAGE_BYTES))
+    inner = next((each for each in members if each.endswith(".zip")), None)
+    if inner and not any(each.endswith(".pref") for each in members):
+        members |= _by_bare_name(unzip(members[inner], f"{inner} in {name}", MAX_PACKAGE_BYTES))
     return members
+
+
+def _by_bare_name(members: dict[str, bytes]) -> dict[str, bytes]:
+    bare = {_bare(name): content for name, content in members.items()}
+    return {name: content for name, content in bare.items() if not name.startswith("._")}  # macOS adds these.
+
+
+def _bare(location: str) -> str:
+    return PurePosixPath(location.replace("\\", "/")).name
 
 
 def _pem(certificates: list[x509.Certificate]) -> bytes:

@@ -1,22 +1,19 @@
-"""CASEVACs and chat from TAK into the log. Nothing that comes this way is ever confirmed without a person."""
+"""CASEVACs from TAK into the log. Nothing that comes this way is ever confirmed without a person."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import timedelta
 
 from pydantic import BaseModel
 
 from beacon.field.forms import Fields, salvage
 from beacon.field.forms.base import phrase, words
-from beacon.field.intake.desk import MAX_NAME, Desk, Reply
+from beacon.field.intake.desk import MAX_NAME, Desk
 from beacon.field.intake.preview import MAX_CHARACTERS
-from beacon.field.intake.readback import read_back
 from beacon.field.links.tak import casevac
-from beacon.field.links.tak.cot import Cot
-from beacon.field.links.tak.identity import Identity, digest, record_of
+from beacon.field.links.tak.cot import WRONG_CLOCK, Cot
+from beacon.field.links.tak.identity import digest, record_of
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.payloads import Evidence, Read
-from beacon.field.log.records import Record
 from beacon.field.log.registers import Registers
 from beacon.field.log.reports import Report
 from beacon.field.log.store import Log
@@ -25,17 +22,6 @@ from beacon.field.tools.recorder import Provenance
 from beacon.field.tools.toolbox import Toolbox
 
 ENGINE = "tak"
-NOT_OVER_TAK = "Beacon answers no questions about its records over TAK."
-WITHHELD = "not read out over TAK"
-
-
-@dataclass(frozen=True)
-class Chat:
-    """A stored message, and whom the read-back goes to."""
-
-    report: Report
-    sender_uid: str
-    sender: str
 
 
 class Heard(BaseModel):
@@ -71,14 +57,13 @@ class Intake:
             if earlier and earlier.fields == fields:
                 return
             text, evidence = _as_message(event.get("_medevac_", "title") or event.uid, fields)
-            report = self._receive(event, text, sender, sent.isoformat())
+            report = self.receive(event, text, sender, sent.isoformat())
             if report.state != "stored":  # An old version that a server has replayed.
                 return
             form, warnings = salvage("medevac", fields)
-            if event.element.get("opex", "o")[:1] in ("e", "s") and not self._log.exercise:
-                warnings.append("its sender marked this as an exercise")
+            warnings += self._cautions(event)
             record = next(iter(self._catalogue.records([uuid])), None)
-            is_older = earlier is not None and sent < earlier.time
+            is_older = earlier is not None and timedelta() < earlier.time - sent < WRONG_CLOCK
             if record is None:
                 provenance = Provenance(ENGINE, report.reported_at, report.report_uuid, report.sender, by=by)
                 self._tools.recorder.write(form, provenance, evidence, warnings, uuid)
@@ -97,52 +82,17 @@ class Intake:
             if not is_older:
                 self._heard.set(uuid, Heard(uid=event.uid, time=sent, fields=fields), by)
 
-    def chat(self, event: Cot, me: Identity) -> Chat | None:
-        """Store a message, if it is addressed to the gateway or starts with its call sign."""
-        text = event.element.findtext("detail/remarks", "").strip()
-        addressees = {event.get("__chat", "id"), event.get("__chat", "chatroom"), event.get("remarks", "to")}
-        direct = {me.uid.casefold(), me.callsign.casefold()} & {name.casefold() for name in addressees}
-        name = re.escape(me.callsign)
-        # The name is cut off where it is plainly an address. "Beacon Hill is clear" is read whole.
-        called = re.match(rf"(@{name}\b[,:]?|{name}\s*[,:]|{name}\s(?=\d)|(?={name}\b))\s*", text, re.IGNORECASE)
-        text = text[called.end() :] if called else text
-        if not (text and (direct or called)):
-            return None
-        sender_uid = event.get("link", "uid") or event.get("__chat/chatgrp", "uid0") or event.uid
-        sender = event.get("__chat", "senderCallsign") or sender_uid
-        return Chat(self._receive(event, text, sender, event.get("__chat", "messageId")), sender_uid, sender)
-
-    def spoken(self, reply: Reply) -> str:
-        """The read-back, with no more than the id of a request that may not leave and is not the sender's own."""
-        report = self._catalogue.report(reply.report_uuid)
-
-        def may_tell(record: Record) -> bool:
-            sources = self._catalogue.reports(filter(None, [record.report_uuid]))
-            is_own = any((source.source, source.sender) == (ENGINE, report.sender) for source in sources)
-            return is_own or (record.stands and not record.proposal and record.kind != "fires")
-
-        # The read-back of a check fire has nothing of the request, and says to pass it by voice.
-        told = [record for record in reply.records if "check_fire" in record.flags or may_tell(record)]
-        lines = [
-            f"Your change to {r.short_id} is copied and awaits the operator." for r in reply.records if r not in told
-        ]
-        lines += [
-            NOT_OVER_TAK if answer.kind == "query" and answer.question.get("about") != "doctrine" else answer.text
-            for answer in reply.answers
-        ]
-        doubts = report.doubts if report.state == "inbox" else []
-        candidates = [
-            record if may_tell(record) else record.model_copy(update={"summary": WITHHELD, "proposal": None})
-            for record in self._catalogue.records(uuid for doubt in doubts for uuid in doubt.candidates)
-        ]
-        return read_back(report, told, candidates, lines)
-
-    def _receive(self, event: Cot, text: str, sender: str | None, instance: str) -> Report:
-        """A device whose clock is ahead must not push a deadline back."""
-        age = max(utc_now() - (event.time("time") or utc_now()), timedelta())
+    def receive(self, event: Cot, text: str, sender: str | None, instance: str) -> Report:
+        """Store what an event says as a message. `instance` tells it from other sendings under the same uid."""
         id, sender = f"tak-{digest(event.uid, instance, text)}", sender and sender[:MAX_NAME]
-        at = self._log.clock() - age
+        at = self._log.clock() - event.age(utc_now())
         return self._desk.receive(text[:MAX_CHARACTERS], id=id, sender=sender, at=at, source=ENGINE, by=author(sender))
+
+    def _cautions(self, event: Cot) -> Iterator[str]:
+        if event.element.get("opex", "o")[:1] in ("e", "s") and not self._log.exercise:
+            yield "its sender marked this as an exercise"
+        if event.wrong_clock(utc_now()):
+            yield f"it is dated {event.time('time'):%Y-%m-%d}, so a clock is wrong: its time counts from its arrival"
 
 
 def author(sender: str | None) -> str:

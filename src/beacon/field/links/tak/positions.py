@@ -35,11 +35,13 @@ class Sightings(View):
     """Events since the server started."""
     unusable: int = 0
     """Those among them that were malformed or too large."""
+    throttled: int = 0
+    """Those among them that were chat beyond its rate."""
 
     def current(self) -> "Sightings":
-        """Without the positions that went stale over an hour ago."""
-        since = utc_now() - KEPT
-        kept = [position for position in self.positions if max(position.heard_at, position.stale_at) > since]
+        """Without the positions that went stale over an hour ago, or were heard before the clock was set back."""
+        now = utc_now()
+        kept = [p for p in self.positions if p.heard_at - now < KEPT and now - max(p.heard_at, p.stale_at) < KEPT]
         return self.model_copy(update={"positions": kept})
 
 
@@ -47,10 +49,10 @@ class Positions:
     """The latest position of each uid. Past the limit, the one that has been silent longest goes."""
 
     def __init__(self, board: Board[Sightings]) -> None:
-        self.received = self.unusable = 0
+        self.received = self.unusable = self.throttled = 0
         self._board = board
         self._by_uid = {position.uid: position for position in board.read().current().positions}
-        self._posted_at_count = -1
+        self._posted: dict[str, int] = {}
 
     def see(self, event: Cot) -> None:
         """Take a position. One at 0,0 is a device without a fix, which stays where it was."""
@@ -66,13 +68,14 @@ class Positions:
             lat=point[0],
             lon=point[1],
             heard_at=now,
-            stale_at=event.time("stale") or now,
+            stale_at=event.stale_at(now),
         )
         if len(self._by_uid) > MOST_POSITIONS:
             del self._by_uid[next(iter(self._by_uid))]
 
     def end(self, uid: str, erase: bool) -> None:
         """A marker is deleted, or a user has disconnected."""
+        uid = uid[:MAX_TEXT]
         if erase:
             self._by_uid.pop(uid, None)
         elif position := self._by_uid.get(uid):
@@ -80,7 +83,7 @@ class Positions:
 
     def post(self) -> None:
         """Show all processes what has come in, if anything has."""
-        if self._posted_at_count != self.received:
-            self._posted_at_count = self.received
-            positions = list(self._by_uid.values())
-            self._board.post(Sightings(positions=positions, received=self.received, unusable=self.unusable))
+        counts = {"received": self.received, "unusable": self.unusable, "throttled": self.throttled}
+        if counts != self._posted:
+            self._posted = counts
+            self._board.post(Sightings(positions=list(self._by_uid.values()), **counts))

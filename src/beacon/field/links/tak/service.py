@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 from beacon.field.intake.desk import Desk, Reply
 from beacon.field.links.board import Board
 from beacon.field.links.link import Link, LinkStatus, Refused
+from beacon.field.links.tak.identity import Identity
+from beacon.field.links.tak.incoming import Intake
 from beacon.field.links.tak.positions import Positions, Sightings
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.store import Log
@@ -56,8 +58,7 @@ class Tak(Link):
         """`read` has the stored message with this id read, in this name, by the node's engine."""
         destination = settings.tak_url or settings.tak_package
         super().__init__(log, catalogue, settings, str(destination) if destination else None)
-        self._desk = desk
-        self._tools = tools
+        self._intake = Intake(log, catalogue, desk, tools)
         self._read = read
         self._sightings = Board(log.database.path, "tak-positions", Sightings)
         self._rouse: Callable[[], object] = lambda: None
@@ -68,28 +69,16 @@ class Tak(Link):
 
     @cached_property
     def _gateway(self) -> "Gateway":
-        from beacon.field.links.tak.gateway import Ended, Gateway
-        from beacon.field.links.tak.identity import Identity
-        from beacon.field.links.tak.incoming import Intake, author
-        from beacon.field.links.tak.outgoing import Composer
+        from beacon.field.links.tak.gateway import Gateway  # It brings in pytak, which no plain command needs.
 
-        identity = Identity.of(self._settings, self._log.exercise)
-        return Gateway(
-            identity,
-            Composer(identity, self._log.clock),
-            Intake(self._log, self._catalogue, self._desk, self._tools),
-            Positions(self._sightings),
-            Board(self._log.database.path, "tak-ended", Ended),
-            self.deliveries,
-            self._catalogue,
-            lambda chat: self._read(chat.report.report_uuid, author(chat.sender)),
-            self._wake,
-        )
+        log, catalogue = self._log, self._catalogue
+        identity, positions = Identity.of(self._settings, log.exercise), Positions(self._sightings)
+        return Gateway(log, catalogue, identity, self._intake, positions, self.deliveries, self._read, self._wake)
 
     def stop(self) -> None:
         super().stop()
         if gateway := vars(self).pop("_gateway", None):
-            gateway.close()
+            gateway.chat.close()
 
     def _wake(self) -> None:
         with suppress(RuntimeError):  # The loop of the last connection has closed.
@@ -134,7 +123,8 @@ class Tak(Link):
         await asyncio.to_thread(self.deliveries.unsettle)
         # A MEDEVAC that is set aside has gone as chat, which the last connection may have lost too.
         await asyncio.to_thread(self.deliveries.retry)
-        await asyncio.to_thread(gateway.repeat_medevacs)
+        gateway.newcomer = False
+        await asyncio.to_thread(gateway.drawings.repeat_medevacs)
         self._post("connected", address)
         opened = present = repeated = time.monotonic()
         while True:
@@ -143,14 +133,14 @@ class Tak(Link):
             gateway.positions.post()
             now = time.monotonic()
             if now - opened > STEADY_AFTER_S:
-                self._recovered()
+                self._backoff.reset()
             if now - present > PRESENCE_EVERY_S:
                 present = now
                 await wire.send(gateway.composer.presence())
                 await asyncio.to_thread(self.deliveries.settle, SETTLED_AFTER)
             if now - repeated > (GREET_EVERY_S if gateway.newcomer else repeat_every_s):
-                repeated = now
-                await asyncio.to_thread(gateway.repeat_medevacs)
+                repeated, gateway.newcomer = now, False
+                await asyncio.to_thread(gateway.drawings.repeat_medevacs)
             with suppress(TimeoutError):
                 async with asyncio.timeout(0 if busy else TICK_S):
                     await woken.wait()
@@ -160,14 +150,14 @@ class Tak(Link):
         due, written = self._due(BATCH), []
         for delivery in due:
             try:
-                for event in self._gateway.events(delivery):
+                for event in self._gateway.drawings.events(delivery):
                     await wire.send(event)
                 written.append(delivery)
             except Refused as refusal:
                 await asyncio.to_thread(self.deliveries.refused, delivery, str(refusal))
         if written:
             await asyncio.to_thread(self.deliveries.written, written)
-        replies = self._gateway.replies
+        replies = self._gateway.chat.replies
         while replies:
             with suppress(Refused):  # The message is stored and read; only its read-back is too long for UDP.
                 await wire.send(replies[0])

@@ -5,20 +5,20 @@ import ipaddress
 import os
 import socket
 import ssl
+import struct
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-import pytak
-
 from beacon.core.errors import InvalidInput
 from beacon.core.files import read_bytes
 from beacon.field.links.link import Outage, Refused
+from beacon.field.links.sockets import share_port
 from beacon.field.links.tak.cot import Splitter
-from beacon.field.links.tak.credentials import Package, Store, read_package, tls_context
+from beacon.field.links.tak.credentials import MAX_PART_BYTES, Package, Store, read_package, tls_context
 from beacon.field.settings import Settings
 
 CONNECT_S = 10
@@ -29,6 +29,7 @@ MAX_DATAGRAM_BYTES = 65_000
 DATAGRAM_GAP_S = 0.002
 
 _PORTS = {"tcp": 8087, "tls": 8089, "udp": 8087}
+_OUT_OF_DATE = (9, 10)  # OpenSSL's "not yet valid" and "has expired".
 _TCP_OPTIONS = {"TCP_USER_TIMEOUT": DEAD_AFTER_S * 1000, "TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
 
 
@@ -52,7 +53,7 @@ class Endpoint:
             return cls(scheme, host, port)
 
         def store(path: Path | None) -> Store | None:
-            return Store(str(path), read_bytes(path.expanduser()), password) if path else None
+            return Store(str(path), read_bytes(path.expanduser(), MAX_PART_BYTES), password) if path else None
 
         client, authority = store(settings.tak_cert) or package.client, store(settings.tak_ca) or package.authority
         context = tls_context(client, store(settings.tak_key), authority)
@@ -96,31 +97,37 @@ class Stream:
 
 
 class Datagrams:
-    """One event in each. What comes back is heard on the group of a multicast address, else on the sending socket."""
+    """One event in each. What comes back is heard on the group of a multicast address, else on the sending socket.
 
-    def __init__(self, reader: Any, writer: Any) -> None:
-        self._reader = reader or writer
-        self._writer = writer
+    pytak's own UDP client has no IPv6, and queues a flood without limit where a plain socket drops it.
+    """
+
+    def __init__(self, family: int, address: tuple[Any, ...]) -> None:
+        with ExitStack() as closing:
+            self._out = self._in = closing.enter_context(socket.socket(family, socket.SOCK_DGRAM))
+            self._out.connect(address)
+            if (host := ipaddress.ip_address(address[0])).is_multicast:
+                self._in = closing.enter_context(socket.socket(family, socket.SOCK_DGRAM))
+                _join(self._in, host.packed, address)
+            self._out.setblocking(False)
+            self._in.setblocking(False)
+            self._sockets = closing.pop_all()
 
     async def send(self, event: bytes) -> None:
         """Hand an event to the system."""
         if len(event) > MAX_DATAGRAM_BYTES:
             raise Refused(f"its {len(event):,} bytes do not fit a UDP datagram: shorten its text, or use tcp://")
-        await self._writer.send(event)
+        await asyncio.get_running_loop().sock_sendall(self._out, event)
         await asyncio.sleep(DATAGRAM_GAP_S)
 
     async def receive(self) -> list[bytes]:
-        """Wait a moment for an event. pytak tells that a port is closed only at the start of a call."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(0.05):
-                data, _ = await self._reader.recv()
-                return Splitter().feed(data) or [data]  # Some senders join events all the same.
-        return []
+        """Wait for an event."""
+        data = await asyncio.get_running_loop().sock_recv(self._in, 1 << 16)
+        return Splitter().feed(data) or [data]  # Some senders join events all the same.
 
     def close(self) -> None:
         """Close the sockets."""
-        self._reader.close()
-        self._writer.close()
+        self._sockets.close()
 
 
 Wire = Stream | Datagrams
@@ -136,20 +143,27 @@ async def connected(endpoint: Endpoint) -> AsyncIterator[Wire]:
             yield wire
         finally:
             wire.close()
-    except (OSError, pytak.asyncio_dgram.TransportClosed) as error:
+    except OSError as error:
         raise Outage(f"{endpoint}: {_cause(error)}") from None
 
 
 async def _open(endpoint: Endpoint) -> Wire:
     host, port = endpoint.host, endpoint.port
-    if endpoint.context:
-        name = endpoint.server_name or host
-        return Stream(*await asyncio.open_connection(host, port, ssl=endpoint.context, server_hostname=name))
-    if endpoint.scheme == "tcp":
-        return Stream(*await pytak.protocol_factory({"COT_URL": f"tcp://{host}:{port}"}))
-    # Unless it is told only to write, pytak listens on the far side's own address.
-    scheme = "udp" if _is_multicast(host) else "udp+wo"
-    return Datagrams(*await pytak.protocol_factory({"COT_URL": f"{scheme}://{host}:{port}"}))
+    if endpoint.scheme == "udp":
+        found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_DGRAM)
+        family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)  # Most servers have only IPv4.
+        return Datagrams(family, address)
+    name = (endpoint.server_name or host) if endpoint.context else None
+    return Stream(*await asyncio.open_connection(host, port, ssl=endpoint.context, server_hostname=name))
+
+
+def _join(listener: socket.socket, group: bytes, address: tuple[Any, ...]) -> None:
+    share_port(listener)
+    listener.bind(("", address[1]) if os.name == "nt" else address)
+    if listener.family == socket.AF_INET:
+        listener.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, group + bytes(4))
+    else:
+        listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_JOIN_GROUP, group + struct.pack("I", address[3]))
 
 
 def _address(url: str) -> tuple[str, str, int]:
@@ -161,15 +175,10 @@ def _address(url: str) -> tuple[str, str, int]:
     raise InvalidInput("BEACON_TAK_URL must be tcp://HOST:PORT, tls://HOST:PORT or udp://HOST:PORT")
 
 
-def _is_multicast(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_multicast
-    except ValueError:
-        return False
-
-
 def _cause(error: Exception) -> str:
     match error:
+        case ssl.SSLCertVerificationError() if error.verify_code in _OUT_OF_DATE:
+            return f"its certificate is not trusted ({error.verify_message}): check this machine's clock"
         case ssl.SSLCertVerificationError():
             remedy = "BEACON_TAK_SERVER_NAME to the name in it" if "mismatch" in str(error) else "BEACON_TAK_CA"
             return f"its certificate is not trusted ({error.verify_message.rstrip('.')}): set {remedy}"
