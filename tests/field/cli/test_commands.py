@@ -64,6 +64,7 @@ def test_seed_makes_an_exercise_and_refuses_real_reports(cli, tmp_path):
     counts = cli("seed", "--db", drill, "--json").json["counts"]
     assert counts["pending"] > 0
     assert cli("seed", "--db", drill, "--json").json["counts"] == counts
+    assert cli("seed", "--db", drill).out.endswith(f"beacon pending --db {drill}\n")
     assert "EXERCISE" in cli("pending", "--db", drill).err
     cli("ask", REPORT)
     assert "holds real reports" in cli("seed").failure

@@ -59,9 +59,10 @@ def seed(db: DbOption = None, as_json: JsonFlag = False) -> None:
         counts = node.state(limit=0).counts
     if as_json:
         return say_json({"database": node.settings.database, "exercise": True, "messages": messages, "counts": counts})
+    aim = f" --db {_quoted(db)}" if db else ""
     return say(
         f"EXERCISE: {node.settings.database} holds {counted(messages, 'fictional message')}; "
-        f"{counted(counts.pending, 'request')} to decide. Try: beacon pending"
+        f"{counted(counts.pending, 'request')} to decide. Try: beacon pending{aim}"
     )
 
 
