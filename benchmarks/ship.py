@@ -1,60 +1,50 @@
-"""What `beacon ship` itself costs: `python -m benchmarks.ship [--issues N] [--forge gitea|github]`."""
+"""The real `beacon ship start` takes 20 issues to their merges, with real git. No agent may end before all 20 have
+begun. Agents, tests and reviewer do next to nothing, so all the time is overhead. The forge shares the machine: once it
+is Gitea, if that is on `PATH`, and once the tests' stand-in for GitHub, with no pause between writes. On GitHub itself
+that pause adds about 7 s an issue, by count.
+"""
 
-import argparse
-import resource
+import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from beacon.core.console import say_table
+from beacon.core.console import note
+from benchmarks.figures import Figure
 from tests.ship.gitea_server import running_gitea
 from tests.ship.github_server import GitHubServer
 from tests.ship.world import World
 
-
-def cpu_s() -> float:
-    """Of the processes that have ended, which leaves the forge out."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+ISSUES = 20
 
 
-def measure(world: World, count: int) -> list[tuple[str, str]]:
-    """Agents, tests and reviewer take no time, so all of it is overhead. No agent may end before all have begun."""
-    world.configure(max_concurrent=count)
-    numbers = [world.issue(f"worker: gate $BEACON_ISSUE; echo {n} >file-{n}") for n in range(count)]
-    began, cpu_before = time.perf_counter(), cpu_s()
+def figures() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder, GitHubServer(Path(folder, "forge")) as server:
+        yield from _measure("GitHub stand-in", World(server, Path(folder)))
+    if not (gitea := shutil.which("gitea")):
+        return note("Gitea is not on PATH, so its figures are left out.")
+    with tempfile.TemporaryDirectory() as folder, running_gitea(gitea) as server:
+        yield from _measure("Gitea", World(server, Path(folder)))
+    return None
+
+
+def _measure(forge: str, world: World) -> Iterator[Figure]:
+    world.configure(max_concurrent=ISSUES)
+    numbers = [world.issue(f"worker: gate $BEACON_ISSUE; echo {n} >file-{n}") for n in range(ISSUES)]
+    began = time.perf_counter()
     with world.spawn("start", "--until-idle", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         for number in numbers:
             world.at_gate(number)
         all_running_s = time.perf_counter() - began
         for number in numbers:
             world.open_gate(number)
-        process.wait()
-    wall_s, used_s = time.perf_counter() - began, cpu_s() - cpu_before
-    return [
-        ("issues merged", f"{len(world.files())} of {count}"),
-        (f"start to {count} agents at once", f"{all_running_s:.1f} s"),
-        ("start to exit", f"{wall_s:.1f} s"),
-        ("for each issue, with the forge's time", f"{wall_s / count:.2f} s"),
-        ("for each issue, CPU of Beacon and its git", f"{used_s / count:.2f} s"),
-    ]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--issues", type=int, default=20)
-    parser.add_argument("--forge", choices=("gitea", "github"), default="gitea", help="github is the tests' stand-in")
-    options, gitea = parser.parse_args(), shutil.which("gitea")
-    if options.forge == "gitea" and not gitea:
-        sys.exit("gitea is not on PATH")
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        with running_gitea(gitea) if options.forge == "gitea" else GitHubServer(folder / "forge") as server:
-            say_table(measure(World(server, folder), options.issues))
-
-
-if __name__ == "__main__":
-    main()
+        _, _, usage = os.wait4(process.pid, 0)  # Of Beacon and its children alone: the stand-in runs git too.
+    wall_s = time.perf_counter() - began
+    yield Figure(f"{forge}: issues merged", len(world.files()), at_least=ISSUES)
+    yield Figure(f"{forge}: from the start to {ISSUES} agents at once", all_running_s, "s")
+    cpu_s = usage.ru_utime + usage.ru_stime
+    yield Figure(f"{forge}: an issue's own overhead, as CPU of Beacon and its git", cpu_s / ISSUES, "s", at_most=2)
+    yield Figure(f"{forge}: an issue's wall time, with the forge's work", wall_s / ISSUES, "s")

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from beacon.cli import main
 from beacon.ship.agents.crew import all_jobs
 from tests.ship.gitea_server import running_gitea
 from tests.ship.github_server import GitHubServer
@@ -53,9 +54,9 @@ def github(tmp_path):
 
 
 @pytest.fixture
-def server(github):
-    """A module that wants Gitea has a `server` of its own."""
-    return github
+def server(request):
+    """The GitHub stand-in, unless a test names `gitea` as this fixture's parameter or its module has its own."""
+    return request.getfixturevalue(getattr(request, "param", "github"))
 
 
 @pytest.fixture
@@ -65,6 +66,20 @@ def world(server, tmp_path, monkeypatch):
     yield world
     for job in all_jobs(world.folder):
         asyncio.run(job.stop())
+
+
+@pytest.fixture
+def ship(world, monkeypatch, capsys):
+    """Runs a command in this process, and returns what it printed."""
+    monkeypatch.chdir(world.clone)
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main(["ship", *map(str, arguments)])
+        return ended.value.code or capsys.readouterr().out
+
+    return run
 
 
 @pytest.fixture

@@ -147,10 +147,6 @@ def test_the_built_in_programs_are_routed_read_and_handed_the_memory(world, inst
     record = world.run()[number]
     assert (record["state"], record["agent"], record["tokens_used"]) == ("merged", "claude-haiku", 84)
     assert "--model sonnet --permission-mode default --tools Read,Glob,Grep " in (world.notes / "reviewer").read_text()
-    assert f"--mcp-config {world.folder.mcp}" in (world.notes / "worker").read_text()
-    assert json.loads(world.folder.mcp.read_text())["mcpServers"]["live-memory"]["args"][-3:] == [
-        "memory",
-        "serve",
-        "--stdio",
-    ]
+    assert f"--mcp-config {world.folder.memory(number)}/mcp.json" in (world.notes / "worker").read_text()
+    assert not world.folder.memory(number).exists()
     assert world.state()["tools"]["codex-spark"] == {"status": "available", "quota_pct": 0}

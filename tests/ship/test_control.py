@@ -6,24 +6,9 @@ import subprocess
 
 import pytest
 
-from beacon.cli import main
 from beacon.ship.events import Queue
 from tests.ship.world import is_running
 from tests.support import eventually, free_port
-
-
-@pytest.fixture
-def ship(world, monkeypatch, capsys):
-    """Runs a command in this process, and returns what it printed."""
-    monkeypatch.chdir(world.clone)
-
-    def run(*arguments):
-        capsys.readouterr()
-        with pytest.raises(SystemExit) as ended:
-            main(["ship", *map(str, arguments)])
-        return ended.value.code or capsys.readouterr().out
-
-    return run
 
 
 def writes(github):
@@ -161,10 +146,21 @@ def test_files_of_the_shell_script_beacon_are_taken_up(world):
     assert (issues[done]["theirs"], world.state()["stats"]["completed"], Queue(world.folder).pending()) == (1, 9, [])
 
 
-def test_a_state_from_a_later_version_is_refused_and_kept(world, ship):
-    world.folder.state.write_text('{"version": 2, "issues": []}')
-    assert "from a later Beacon" in ship("start", "--until-idle")
-    assert world.state()["version"] == 2
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("state.json", '{"version": 2, "issues": []}'),
+        ("config.json", '{"version": 2, "agents": []}'),
+        ("event-queue.json", '[{"version": 2, "priority": "high"}]'),
+        ("quota.json", '{"junior": {"version": 2}}'),
+        ("token-ledger.json", '{"version": 2}'),
+    ],
+)
+def test_a_file_from_a_later_version_is_refused_and_kept(world, ship, name, text):
+    world.issue("worker: touch a")
+    (world.folder.path / name).write_text(text)
+    assert f"{name} has a format above 1, from a later Beacon" in ship("start", "--until-idle")
+    assert (world.folder.path / name).read_text() == text
 
 
 def test_status_says_that_the_state_is_damaged_and_leaves_it(world):

@@ -5,8 +5,9 @@ import time
 
 import pytest
 
-from beacon.ship.forges.forge import ForgeError, Unreachable
+from beacon.ship.forges.forge import ForgeError
 from beacon.ship.project import Project
+from beacon.ship.replies import Unreachable
 from tests.support import eventually, free_port
 
 pytestmark = pytest.mark.anyio

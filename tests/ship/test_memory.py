@@ -7,9 +7,9 @@ import tomllib
 import pytest
 
 from beacon.core.errors import InvalidInput
-from beacon.ship.agents.programs import Codex, memory_config
-from beacon.ship.folder import save
-from beacon.ship.settings import ShipSettings
+from beacon.memory.settings import MemorySettings
+from beacon.ship.agents.memory import MemoryPlaces
+from beacon.ship.agents.programs import Codex
 
 # Like most MCP clients, the SDK's gives a server only a few of its own variables.
 AGENT = """
@@ -28,7 +28,7 @@ asyncio.run(ask())
 
 
 @pytest.mark.outside
-def test_an_agent_asks_about_its_worktree_and_the_memory_stays_in_beacon_s_home(world, tmp_path, monkeypatch):
+def test_an_agent_asks_about_its_worktree_and_the_memory_ends_with_the_worktree(world, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("BEACON_HOME", "elsewhere")
@@ -37,15 +37,23 @@ def test_an_agent_asks_about_its_worktree_and_the_memory_stays_in_beacon_s_home(
     world.run()
     files = world.files()
     assert (list(files), "left clashes with right" in files["answer"]) == (["answer"], True)
-    assert list((tmp_path / "elsewhere" / "memory").glob("*.db"))
+    assert list(tmp_path.rglob("*.db")) == []
+
+
+def test_an_issue_s_memory_has_the_model_of_the_user_s_own(tmp_path, monkeypatch):
+    monkeypatch.setenv("BEACON_MEMORY_DATA_DIR", str(tmp_path / "usual"))
+    MemorySettings.load().save_model({"model": "chosen"})
+    (server,) = json.loads(MemoryPlaces.load().offer(tmp_path / "issue").read_text())["mcpServers"].values()
+    for name, value in server["env"].items():
+        monkeypatch.setenv(name, value)
+    assert (MemorySettings.load().data, MemorySettings.load().model) == (tmp_path / "issue", "chosen")
 
 
 def test_codex_is_told_of_the_same_server(tmp_path):
-    config = memory_config(ShipSettings.load(home=tmp_path / 'a "home" \N{FIRE}'))
-    save(tmp_path / "mcp.json", config)
-    command = Codex().call("", True, tmp_path / "mcp.json").command
+    config = MemoryPlaces.load(home=tmp_path / 'a "home" \N{FIRE}').offer(tmp_path)
+    command = Codex().call("", True, config).command
     told = tomllib.loads("\n".join(word for word in command if word.startswith("mcp_servers.")))
-    server = json.loads(json.dumps(config))["mcpServers"]["live-memory"]
+    server = json.loads(config.read_bytes())["mcpServers"]["live-memory"]
     assert told["mcp_servers"]["live-memory"] == {key: server[key] for key in ("command", "args", "env")}
 
 

@@ -119,6 +119,19 @@ def test_a_pull_request_that_someone_pushed_to_or_closed_is_not_merged_or_opened
     assert "broken" in world.files(f"beacon/issue-{pushed}")
 
 
+@pytest.mark.parametrize("server", ["github", pytest.param("gitea", marks=pytest.mark.outside)], indirect=True)
+def test_closing_an_issue_closes_its_pull_request_and_reopening_it_takes_the_work_up(world):
+    world.configure(auto_merge=False)
+    number = world.issue("worker: echo work >>a")
+    pull = world.run()[number]["pr_number"]
+    world.close(number)
+    assert (world.run(), world.pulls()[0]["state"], world.marks(number)) == ({}, "closed", set())
+    assert [f"since #{number} was closed" in comment for comment in world.comments(pull)] == [True]
+    world.api("PATCH", f"/issues/{number}", {"state": "open"})
+    world.configure(auto_merge=True)
+    assert (world.run()[number]["state"], world.files()) == ("merged", {"a": "work\nwork"})
+
+
 def test_a_base_that_moves_during_the_last_test_is_tested_again(world):
     world.configure(max_attempts=1, auto_merge=False)
     number = world.issue("worker: touch left")

@@ -7,7 +7,7 @@ from beacon.ship.agents.roster import Roster
 from beacon.ship.classes import Classifier
 from beacon.ship.config import Config
 from beacon.ship.forges.forge import Forge, Issue
-from beacon.ship.order import layers, prerequisites
+from beacon.ship.order import MAX_PREREQUISITES, layers, prerequisites
 from beacon.ship.state import Held, Phase, Planned, Record, Stage, State
 
 
@@ -27,7 +27,7 @@ class Backlog:
         over = {number for number, record in records.items() if record.state is Stage.MERGED and record.settled}
         issues = {issue.number: issue for issue in await self._forge.issues(self._config.ready_label)}
         needs = prerequisites(issues.values())
-        earlier = {other for number in issues for other in needs.get(number, ())}
+        earlier = set[int]().union(*(needs[n] for n in issues.keys() & needs if len(needs[n]) <= MAX_PREREQUISITES))
         for number in sorted({*records, *earlier, *also} - over - issues.keys()):
             if issue := await self._forge.issue(number):
                 issues[number] = issue

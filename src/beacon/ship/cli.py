@@ -1,6 +1,7 @@
 """`beacon ship`. The app is imported only when a command runs, so that `--help` is quick."""
 
 import os
+import re
 import sys
 import time
 from contextlib import suppress
@@ -20,8 +21,10 @@ ship = typer.Typer(help="Take open issues to verified, merged pull requests. Run
 
 
 def _issue_number(given: str) -> int:
+    from beacon.ship.shapes import ISSUE_NUMBER
+
     digits = given.removeprefix("#").removeprefix("issue-")
-    if not (digits.isascii() and digits.isdigit()):
+    if not re.fullmatch(ISSUE_NUMBER, digits):
         raise InvalidInput(f"{given} is not an issue's number")
     return int(digits)
 

@@ -1,19 +1,19 @@
 """`.beacon/config.json`, over the front matter of `BEACON.md`, over what the repository itself shows."""
 
 import difflib
-import json
 import re
 import shlex
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from beacon.core.console import note
 from beacon.core.errors import InvalidInput, describe
 from beacon.core.files import read_text
+from beacon.core.parsing import parse_json, parse_yaml
 from beacon.ship.folder import Folder
+from beacon.ship.stored import VERSION, from_later, is_later
 
 Complexity = Literal["simple", "medium", "complex"]
 TaskType = Literal["research", "docs", "simple_code", "medium_code", "complex", "mechanical", "ci_fix"]
@@ -21,8 +21,13 @@ ForgeKind = Literal["github", "gitea"]
 
 Number = Annotated[int, BeforeValidator(lambda given: re.sub(r"^(issue-|#)", "", str(given)))]
 """An issue's number, also written `"42"`, `"#42"` or `"issue-42"`."""
-Command = Annotated[list[str], BeforeValidator(lambda given: shlex.split(given) if isinstance(given, str) else given)]
-Milliseconds = Annotated[int, Field(gt=0)]
+Word = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+"""Text that can be handed to a program."""
+Command = Annotated[list[Word], BeforeValidator(lambda given: shlex.split(given) if isinstance(given, str) else given)]
+
+MAX_FILE_BYTES = 1 << 20
+YEAR_MS = 365 * 86_400_000
+Milliseconds = Annotated[int, Field(gt=0, le=YEAR_MS)]
 
 CI_PATHS = (
     *(".github/workflows/*", ".github/actions/*", ".gitea/workflows/*", ".gitea/actions/*", ".forgejo/*"),
@@ -58,16 +63,17 @@ class Thresholds(_Section):
 class Config(_Section):
     """Each key is explained in docs/ship.md."""
 
+    version: int = VERSION
     forge: Annotated[ForgeKind, BeforeValidator(lambda given: str(given).strip().lower())] | None = None
     forge_url: str | None = Field(None, pattern=r"^https?://[^/@\s]+(/\S*)?$")
     repo: str | None = Field(None, pattern=r"^[\w.-]+/[\w.-]+$")
-    base_branch: str | None = None
+    base_branch: Word | None = None
     ready_label: str = Field("agent:ready", min_length=1)
     excluded_labels: list[str] = []
     excluded_issues: list[Number] = []
-    test_command: str | list[str] | None = None
+    test_command: Word | list[Word] | None = None
     agents: dict[str, AgentConfig] | None = Field(None, min_length=1)
-    models: dict[str, str] = {}
+    models: dict[str, Word] = {}
     routing: dict[TaskType, list[str]] = {}
     quota_thresholds: Thresholds = Thresholds()
     reviewer: str | None = None
@@ -86,9 +92,9 @@ class Config(_Section):
     ci_timeout_ms: Milliseconds = 3_600_000
     quota_rest_ms: Milliseconds = 900_000
     poll_ms: Milliseconds = 10_000
-    github_write_gap_ms: int = Field(1000, ge=0)
-    discord_channel_id: str | None = Field(None, pattern=r"^\d*$")
-    discord_webhook_channel_id: str | None = Field(None, pattern=r"^\d*$")
+    github_write_gap_ms: int = Field(1000, ge=0, le=YEAR_MS)
+    discord_channel_id: str | None = Field(None, pattern="^[0-9]{0,20}$")
+    discord_webhook_channel_id: str | None = Field(None, pattern="^[0-9]{0,20}$")
     discord_allowed_users: list[str] = []
 
     @property
@@ -131,10 +137,9 @@ def detect_test_command(root: Path) -> str | None:
 
 
 def _known_keys(path: Path) -> dict[str, Any]:
-    try:
-        given = json.loads(read_text(path).strip() or "{}") if path.exists() else {}
-    except json.JSONDecodeError as error:
-        raise InvalidInput(f"{path} is not valid JSON: {error}") from None
+    given = parse_json(read_text(path, MAX_FILE_BYTES).strip() or "{}", str(path)) if path.exists() else {}
+    if is_later(given):
+        raise from_later(path)
     if not isinstance(given, dict):
         raise InvalidInput(f"{path} should hold one JSON object")
     for key in sorted(given.keys() - Config.model_fields.keys()):
@@ -146,11 +151,9 @@ def _known_keys(path: Path) -> dict[str, Any]:
 
 
 def _front_matter(path: Path) -> dict[str, Any]:
-    match = re.match(r"\s*---[ \t]*\n(.*?)^---", read_text(path), re.S | re.M) if path.is_file() else None
-    try:
-        matter = yaml.safe_load(match[1]) if match else None
-    except yaml.YAMLError as error:
-        raise InvalidInput(f"the front matter of {path} is not valid YAML: {error}") from None
+    text = read_text(path, MAX_FILE_BYTES) if path.is_file() else ""
+    match = re.match(r"\s*---[ \t]*\n(.*?)^---", text, re.S | re.M)
+    matter = parse_yaml(match[1], f"the front matter of {path}") if match else None
     keys = {key: key for key in ("routing", "quota_thresholds", "stall_timeout_ms")}
     keys["max_concurrent_agents"] = "max_concurrent"
     given = {ours: matter[key] for key, ours in keys.items() if key in matter} if isinstance(matter, dict) else {}

@@ -5,25 +5,28 @@ import re
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
-from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
 import httpx2
-from pydantic import BaseModel
+from pydantic import AwareDatetime, BaseModel, Field, PlainSerializer
 
 from beacon.core.console import note
-from beacon.core.errors import BeaconError
 from beacon.ship import labels
 from beacon.ship.config import Config
 from beacon.ship.events import Queue
-from beacon.ship.folder import Folder, Stored, load, now, save
+from beacon.ship.folder import Folder
+from beacon.ship.replies import Reply, Unreachable, reply_of
+from beacon.ship.shapes import ISSUE_NUMBER
+from beacon.ship.stored import Versioned, load, now, save
 
 _EPOCH_MS = 1_420_070_400_000
 _MESSAGE_LIMIT = 2000
 _PAGE = 100
 _REPEAT_S = 300
 _COMMAND = re.compile(r"(?P<word>work on|skip) #?(?P<number>[1-9]\d{0,8})|(?P<bare>pause|resume|status)")
-_EMBED = re.compile(r"\[(?P<repo>[^\]:]+)[^\]]*\]\s*(?:Issue (?P<action>\w+):? #(?P<number>\d+))?", re.I)
+_EMBED = re.compile(
+    rf"\[(?P<repo>[^\]:]++)[^\]]*+\]\s*(?:Issue (?P<action>\w+):? #(?P<number>{ISSUE_NUMBER})\b)?", re.I
+)
 _WEBHOOK_EVENTS: Mapping[str, tuple[str, int]] = {
     "closed": ("closed_issue", 1),
     "reopened": ("reopened_issue", 2),
@@ -32,9 +35,12 @@ _WEBHOOK_EVENTS: Mapping[str, tuple[str, int]] = {
     "labeled": ("issue_labeled", 3),
 }
 
+_Id = Annotated[int, Field(ge=0, lt=1 << 64), PlainSerializer(str)]
+"""Written as text, since `jq` would round such a number."""
 
-class DiscordError(BeaconError):
-    """Discord cannot be reached, or has refused."""
+
+class _Limit(BaseModel):
+    retry_after: float = Field(ge=0)
 
 
 class _Author(BaseModel):
@@ -48,21 +54,20 @@ class _Embed(BaseModel):
 
 
 class _Message(BaseModel):
-    id: int
+    id: _Id
     author: _Author
     content: str = ""
     webhook_id: str | None = None
     embeds: list[_Embed] = []
 
 
-class _Seen(Stored):
+class _Seen(Versioned):
     """The last message read in each channel. Older files have one id, or a time, in place of that."""
 
-    version: int = 1
-    channels: dict[str, str] = {}
-    last_seen_id: int | None = None
-    command_channel: datetime | None = None
-    last_poll: datetime | None = None
+    channels: dict[str, _Id] = {}
+    last_seen_id: _Id | None = None
+    command_channel: AwareDatetime | None = None
+    last_poll: AwareDatetime | None = None
 
 
 class Discord:
@@ -102,7 +107,7 @@ class Discord:
                 await self._read(channel)
             while commands and self._notices:
                 await self._say(commands)
-        except DiscordError as error:
+        except Unreachable as error:
             if str(error) != self._last_error:
                 note(f"Discord: {error}")
             self._last_error = str(error)
@@ -110,12 +115,12 @@ class Discord:
             self._last_error = ""
 
     async def _read(self, channel: str) -> None:
-        after = self._seen.channels.get(channel) or self._older_mark(channel)
+        after = self._seen.channels.get(channel, self._older_mark(channel))
         if after is None:
             # What was said before Beacon first listened is history.
             latest = await self._messages(channel, limit=1)
             return self._mark(channel, latest[-1].id if latest else 0)
-        while messages := await self._messages(channel, limit=_PAGE, after=after):
+        while messages := [one for one in await self._messages(channel, limit=_PAGE, after=after) if one.id > after]:
             for message in messages:
                 self._mark(channel, message.id)  # First, so that no crash can have it obeyed twice.
                 if message.webhook_id:
@@ -125,7 +130,7 @@ class Discord:
                     self._obey(message)
             if len(messages) < _PAGE:
                 break
-            after = str(messages[-1].id)
+            after = messages[-1].id
         return None
 
     def _obey(self, message: _Message) -> None:
@@ -167,33 +172,34 @@ class Discord:
         for _ in lines:
             self._notices.popleft()
 
-    def _older_mark(self, channel: str) -> str | None:
+    def _older_mark(self, channel: str) -> int | None:
         seen = self._seen
         if seen.channels or channel != self._config.discord_channel_id:
             return None
         if seen.command_channel and not seen.last_seen_id:
-            return str(max(int(seen.command_channel.timestamp() * 1000) - _EPOCH_MS, 0) << 22)  # Ids begin with a time.
-        return str(seen.last_seen_id) if seen.last_seen_id else None
+            return max(int(seen.command_channel.timestamp() * 1000) - _EPOCH_MS, 0) << 22  # Ids begin with a time.
+        return seen.last_seen_id or None
 
     def _mark(self, channel: str, message: int) -> None:
-        self._seen.channels[channel], self._seen.last_poll = str(message), now()
+        self._seen.channels[channel], self._seen.last_poll = message, now()
         save(self._path, self._seen)
 
-    async def _messages(self, channel: str, **query: str | int) -> list[_Message]:
-        response = await self._request("GET", channel, params=query)
-        try:
-            return sorted(map(_Message.model_validate, response.json()), key=lambda message: message.id)
-        except (ValueError, TypeError):
-            raise DiscordError("the answer is not a list of messages: check BEACON_DISCORD_URL") from None
+    async def _messages(self, channel: str, **query: int) -> list[_Message]:
+        reply = await self._request("GET", channel, params=query)
+        return sorted(reply.read(list[_Message]), key=lambda message: message.id)
 
-    async def _request(self, method: str, channel: str, **options: Any) -> httpx2.Response:
+    async def _request(self, method: str, channel: str, **options: Any) -> Reply:
+        reply = await self._send(method, channel, **options)
+        if reply.status == 429:
+            await asyncio.sleep(min(reply.read(_Limit).retry_after, 60))
+            reply = await self._send(method, channel, **options)
+        if reply.status >= 300:
+            raise Unreachable(f"channel {channel} gave {reply.status}: check the bot's token and permissions")
+        return reply
+
+    async def _send(self, method: str, channel: str, **options: Any) -> Reply:
         try:
-            response = await self._client.request(method, f"/channels/{channel}/messages", **options)
-            if response.status_code == 429:
-                await asyncio.sleep(min(float(response.json()["retry_after"]), 60))
-                response = await self._client.request(method, f"/channels/{channel}/messages", **options)
-        except (httpx2.HTTPError, ValueError, KeyError) as error:
-            raise DiscordError(f"it cannot be reached ({error!r})") from None
-        if response.is_error:
-            raise DiscordError(f"channel {channel} gave {response.status_code}: check the bot's token and permissions")
-        return response
+            async with self._client.stream(method, f"/channels/{channel}/messages", **options) as response:
+                return await reply_of(response)
+        except httpx2.HTTPError as error:
+            raise Unreachable(f"it cannot be reached ({error!r})") from None

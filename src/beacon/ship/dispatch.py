@@ -8,9 +8,9 @@ from beacon.ship import labels
 from beacon.ship.agents import prompts
 from beacon.ship.agents.roster import Agent
 from beacon.ship.context import Context
-from beacon.ship.folder import now
 from beacon.ship.machine import Machine, move
 from beacon.ship.state import Record, Stage
+from beacon.ship.stored import now
 
 
 class Dispatcher:

@@ -8,11 +8,13 @@ from typing import Any
 from filelock import FileLock
 from pydantic import AwareDatetime
 
-from beacon.ship.folder import Folder, Stored, load, now, save
+from beacon.ship.folder import Folder
+from beacon.ship.shapes import ISSUE_NUMBER
 from beacon.ship.state import Stage, State
+from beacon.ship.stored import Versioned, load, now, save
 
 
-class Event(Stored):
+class Event(Versioned):
     """The lowest `priority` goes first, then the oldest."""
 
     type: str = "unknown"
@@ -23,7 +25,7 @@ class Event(Stored):
 
     @property
     def number(self) -> int | None:
-        digits = re.fullmatch(r"(?:issue-|#)?(\d+)", str(self.issue))
+        digits = re.fullmatch(f"(?:issue-|#)?({ISSUE_NUMBER})", str(self.issue))
         return int(digits[1]) if digits else None
 
     def apply(self, state: State) -> None:

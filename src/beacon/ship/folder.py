@@ -1,65 +1,18 @@
 """The `.beacon/` folder of a repository: where each thing lies, and who may write there."""
 
 import fcntl
-import json
 import os
+import re
 import subprocess
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
-from typing import IO, Any, Self, TypeVar, cast
+from typing import IO, Any, Self
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, model_validator
-from pydantic_core import to_json
-
-from beacon.core.console import note
-from beacon.core.errors import Conflict, InvalidInput, StorageError, UnusableFile
-from beacon.core.files import decode_text, read_bytes, write_private
-
-T = TypeVar("T")
-
-
-def now() -> datetime:
-    """The time, as it is stored."""
-    return datetime.now(UTC)
-
-
-class Stored(BaseModel):
-    """Part of a file that shell scripts write too: unknown keys are kept, and an empty value is no value."""
-
-    model_config = ConfigDict(extra="allow")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, data: Any) -> Any:
-        return {key: value for key, value in data.items() if value not in (None, "")} if type(data) is dict else data
-
-
-def load(path: Path, shape: type[T], *, repair: bool = False) -> T | None:
-    """A file's content, or `None` if it is missing or damaged. `repair` moves a damaged one aside."""
-    if not path.exists():
-        return None
-    data = read_bytes(path)
-    try:
-        content: T = _adapter(cast(Hashable, shape)).validate_python(json.loads(decode_text(data, str(path))))
-    except (ValueError, UnusableFile):
-        if repair:
-            note(f"{path} is damaged: it is kept as {path.replace(f'{path}.damaged').name}, and begun again.")
-        return None
-    return content
-
-
-@cache
-def _adapter(shape: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
-
-
-def save(path: Path, content: object) -> None:
-    """Replace a file in one step."""
-    write_private(path, to_json(content, indent=2) + b"\n")
+from beacon.core.errors import Conflict, InvalidInput, StorageError
+from beacon.core.files import write_private
+from beacon.ship.shapes import ISSUE_NUMBER
 
 
 def try_lock(file: IO[Any], mode: int = fcntl.LOCK_EX) -> bool:
@@ -80,6 +33,11 @@ def is_locked(path: Path) -> bool:
         return False
 
 
+def issues_in(folder: Path) -> set[int]:
+    """The numbers of the issues that have something in a folder."""
+    return {int(found[1]) for path in folder.glob("*") if (found := re.fullmatch(f"issue-({ISSUE_NUMBER})", path.name))}
+
+
 class Folder:
     """Making one changes nothing on disk."""
 
@@ -92,7 +50,6 @@ class Folder:
         self.quota = self.path / "quota.json"
         self.ledger = self.path / "token-ledger.json"
         self.discord = self.path / "discord-last-seen.json"
-        self.mcp = self.path / "mcp.json"
         self.workspaces = self.path / "workspaces"
         self.checkouts = self.path / "checkouts"
         self.jobs = self.path / "jobs"
@@ -113,6 +70,10 @@ class Folder:
     def log(self, number: int) -> Path:
         """All that was run for an issue. Number 0 is for the checkpoints."""
         return self.path / "logs" / f"issue-{number}.log"
+
+    def memory(self, number: int) -> Path:
+        """What `beacon memory` knows of an issue's worktrees."""
+        return self.path / "memory" / f"issue-{number}"
 
     def create(self) -> None:
         """Make the folder, out of git's sight."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from beacon.core.errors import BeaconError
 from beacon.ship.folder import Folder
-from beacon.ship.forges.forge import Unreachable
+from beacon.ship.replies import Unreachable
 from beacon.ship.settings import own_environment
 
 BASE = "refs/beacon/base"
@@ -190,8 +190,10 @@ class Repository:
         return tree
 
     async def remove_worktrees(self, number: int) -> None:
+        """With what the memory knows of them."""
         for tree in (self.workspace(number), self._checkout(number)):
             await self._remove(tree)
+        await asyncio.to_thread(shutil.rmtree, self._folder.memory(number), ignore_errors=True)
 
     async def delete_branch(self, branch: str) -> None:
         async with self._turn:

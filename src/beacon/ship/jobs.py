@@ -13,10 +13,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel
-
 from beacon.core.text import number, without_surrogates
-from beacon.ship.folder import is_locked, load, now, save, try_lock
+from beacon.ship.folder import is_locked, try_lock
+from beacon.ship.stored import Versioned, load, now, save
 
 # It leads the process group, notes the exit status for whichever Beacon comes to look, and ends what is left.
 # The command is passed as arguments, so the shell reads none of it.
@@ -26,10 +25,9 @@ _MOST_OUTPUT = 256 << 20
 _MOST_READ = 4 << 20
 
 
-class Ticket(BaseModel):
+class Ticket(Versioned):
     """What is known of a job when it starts."""
 
-    version: int = 1
     name: str
     attempt: int
     folder: Path

@@ -17,7 +17,7 @@ from contextlib import suppress
 from beacon.core.errors import BeaconError, StorageError
 from beacon.core.text import counted
 from beacon.ship.context import Context
-from beacon.ship.forges.forge import Unreachable
+from beacon.ship.replies import Unreachable
 from beacon.ship.state import Attempt, Record, Stage
 from beacon.ship.steps.finish import clean_up, explain
 from beacon.ship.steps.land import land
@@ -40,6 +40,7 @@ OUTAGE_S = 30
 """How long a forge can be out of reach before waiting for it counts as being idle."""
 _MOST_ERRORS = 3
 _MOST_FINDINGS = 6000
+_MOST_REASON = 1000
 
 
 class Machine:
@@ -149,7 +150,7 @@ class Machine:
 
 def move(context: Context, record: Record, to: Stage, reason: str = "", *, settled: bool = False) -> None:
     """Change an issue's state, for good."""
-    record.move(to, context.redact(reason), settled=settled)
+    record.move(to, context.redact(reason)[:_MOST_REASON], settled=settled)
     if to is Stage.APPROVED:
         record.findings = record.advice = ""
     elif to is Stage.MERGED:
@@ -163,8 +164,8 @@ def move(context: Context, record: Record, to: Stage, reason: str = "", *, settl
 
 def _fail(context: Context, record: Record, reason: str, details: str) -> None:
     record.failures += 1
-    record.findings = context.redact(f"{reason}\n\n{details[-_MOST_FINDINGS:]}".strip())
-    _note_attempt(record, context.redact(reason))
+    record.findings = f"{context.redact(reason)}\n\n{context.redact(details)[-_MOST_FINDINGS:]}".strip()
+    _note_attempt(record, context.redact(reason)[:_MOST_REASON])
     context.state.count("failed")
     if record.failures < context.config.max_attempts:
         move(context, record, Stage.UNCLAIMED, reason)

@@ -6,11 +6,15 @@ from collections.abc import Iterable, Mapping
 
 from beacon.core.text import listed
 from beacon.ship.forges.forge import Issue
+from beacon.ship.shapes import ISSUE_NUMBER
 
-_CODE = re.compile(r"```.*?```|<!--.*?-->", re.S)
+MAX_PREREQUISITES = 100
+"""Each can cost a request at every poll."""
+
+_CODE = re.compile(r"```.*?```|<!--(?:(?!<!--).)*?-->", re.S)
 _ORDER = re.compile(
-    r"\b(?P<word>depends[ -]on|blocked[ -]by|after|blocks)\b[*_: \t]*"
-    r"(?P<numbers>(?:(?:[ \t,&]|and\b|issues?\b|\s*\n[ \t]*[-*] (?:\[.\])?)*#\d+\b)+)",
+    r"\b(?P<word>depends[ -]on|blocked[ -]by|after|blocks)\b[*_: \t]*+"
+    rf"(?P<numbers>(?:(?:[ \t,&]|and\b|issues?\b|\n\s*+[-*] (?:\[.\])?)*+#{ISSUE_NUMBER}\b)++)",
     re.I,
 )
 
@@ -20,7 +24,7 @@ def prerequisites(issues: Iterable[Issue]) -> dict[int, set[int]]:
     needs: dict[int, set[int]] = defaultdict(set)
     for issue in issues:
         for found in _ORDER.finditer(_CODE.sub("", f"{issue.title}\n{issue.body}")):
-            for other in map(int, re.findall(r"#(\d+)", found["numbers"])):
+            for other in map(int, re.findall(f"#({ISSUE_NUMBER})", found["numbers"])):
                 later, earlier = (other, issue.number) if found["word"].lower() == "blocks" else (issue.number, other)
                 needs[later].add(earlier)
     return dict(needs)
@@ -33,6 +37,9 @@ def layers(needs: Mapping[int, set[int]], obstacles: Mapping[int, str]) -> tuple
     has been done.
     """
     phases: dict[int, int] = {}
+    crowded = [number for number, earlier in needs.items() if len(earlier) > MAX_PREREQUISITES]
+    held = dict.fromkeys(crowded, f"has more than the limit of {MAX_PREREQUISITES} prerequisites")
+    obstacles, needs = {**obstacles, **held}, {number: needs[number] for number in needs if number not in held}
     waiting = {number: {n for n in earlier if n in needs or n in obstacles} for number, earlier in needs.items()}
     phase = 1
     while ready := [number for number, earlier in waiting.items() if earlier <= phases.keys()]:
@@ -41,7 +48,6 @@ def layers(needs: Mapping[int, set[int]], obstacles: Mapping[int, str]) -> tuple
             del waiting[number]
         phase += 1
     reach = {number: _reach(number, waiting) for number in waiting}
-    held = {}
     for number, earlier in waiting.items():
         if number in reach[number]:
             cycle = sorted(other for other in reach[number] if number in reach.get(other, ()))

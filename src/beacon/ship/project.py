@@ -11,7 +11,6 @@ from beacon.core.extras import require
 from beacon.core.models.model import Model
 from beacon.ship import labels
 from beacon.ship.agents.crew import Crew
-from beacon.ship.agents.programs import memory_config
 from beacon.ship.agents.roster import Roster
 from beacon.ship.backlog import Backlog
 from beacon.ship.classes import Classifier
@@ -19,13 +18,14 @@ from beacon.ship.config import load_config
 from beacon.ship.context import Context
 from beacon.ship.discord import Discord
 from beacon.ship.events import Queue
-from beacon.ship.folder import Folder, save
+from beacon.ship.folder import Folder
 from beacon.ship.forges.forge import Forge
 from beacon.ship.forges.site import find_site
 from beacon.ship.git import Repository
 from beacon.ship.orchestrator import Orchestrator
 from beacon.ship.settings import ShipSettings, guest_environment
 from beacon.ship.state import Plan, State, load_state, save_state
+from beacon.ship.stored import save
 from beacon.ship.tmux import Tmux
 from beacon.ship.views import summary_lines
 
@@ -45,7 +45,7 @@ class Project:
         folder, site = self.folder, self.site
         folder.create()
         if not folder.config.exists():
-            found = {"forge": site.kind, "forge_url": site.url, "repo": site.repo}
+            found = {"version": self.config.version, "forge": site.kind, "forge_url": site.url, "repo": site.repo}
             save(folder.config, found | self.config.model_dump(include={"test_command", "require_ci", "auto_merge"}))
         if not folder.state.exists() and not folder.orchestrator():
             with folder.in_charge():
@@ -94,8 +94,6 @@ class Project:
                     discord.notify(redact(text))
 
             backlog = await stack.enter_async_context(self._backlog(forge, state))
-            if config.memory:
-                save(folder.mcp, memory_config(self.settings))
             crew = Crew(self.roster, config, folder, guest)
             self._warn(token)
             context = Context(
@@ -147,7 +145,7 @@ class Project:
             yield None
             return
         discord = Discord(
-            *(self.settings.discord_url, token, self.config, self.folder, self.site.repo),
+            *(str(self.settings.discord_url), token, self.config, self.folder, self.site.repo),
             status=lambda: "\n".join(summary_lines(state, running=True)),
         )
         await discord.round()  # A `pause` that was sent meanwhile comes before any dispatch.

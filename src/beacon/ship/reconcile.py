@@ -1,11 +1,11 @@
 """Bringing the state into line with the forge, whose labels outrank it. A lost state is rebuilt the same way."""
 
-import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from beacon.ship import labels
 from beacon.ship.context import Context
+from beacon.ship.folder import issues_in
 from beacon.ship.forges.forge import Issue, Pull
 from beacon.ship.machine import Machine, move
 from beacon.ship.state import Record, Stage
@@ -30,8 +30,7 @@ class Reconciler:
                     records[issue.number] = Record(title=issue.title, number=issue.number)
                     records[issue.number].move(Stage.MERGED, settled=True)
         left = {issue.number for issue in await context.forge.issues(labels.IN_PROGRESS, "all")}
-        names = (path.name for path in context.folder.workspaces.glob("*"))
-        left |= {int(found[1]) for name in names if (found := re.fullmatch(r"issue-(\d+)", name))}
+        left |= issues_in(context.folder.workspaces)
         for number in left & records.keys():
             if records[number].state is Stage.MERGED:
                 records[number].settled = False
@@ -94,10 +93,15 @@ class Reconciler:
     async def _closed(self, record: Record) -> None:
         context = self._context
         exists = await context.forge.issue(record.number) is not None
-        if exists and (pull := await self._pull(record)) and pull.merged:
+        pull = await self._pull(record)
+        if exists and pull and pull.merged:
             record.pr_number = pull.number
             return move(context, record, Stage.MERGED, f"pull request #{pull.number}")
         await shelve(context, record)
+        if pull and pull.open:
+            kept = f"The work is kept on the branch `{record.branch}`."
+            await context.forge.comment(pull.number, f"Beacon closes this, since #{record.number} was closed. {kept}")
+            await context.forge.close_issue(pull.number)
         if exists:
             await context.forge.relabel(record.number, remove=labels.STATES)
         context.tell(f"#{record.number} was closed, so work on it has ended")
@@ -127,7 +131,7 @@ class Reconciler:
         """The issue's pull request, but not one that was closed before the work now on the branch."""
         forge, repository = self._context.forge, self._context.repository
         if record.pr_number:
-            return await forge.pull(record.pr_number)
+            return await forge.pull(record.pr_number) if await forge.issue(record.pr_number) else None
         pull = await forge.find_pull(record.branch, repository.base)
         head = await repository.tip(f"refs/heads/{record.branch}")
         if not pull or pull.open:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from pydantic import SecretStr
+from pydantic import HttpUrl, SecretStr
 
 from beacon.core.models.settings import ModelSettings
 
@@ -22,7 +22,7 @@ class ShipSettings(ModelSettings):
     """The token for GitHub or Gitea. Default: `GH_TOKEN`, then what `gh auth token` prints."""
     discord_token: SecretStr | None = None
     """The Discord bot's token."""
-    discord_url: str = "https://discord.com/api/v10"
+    discord_url: HttpUrl = HttpUrl("https://discord.com/api/v10")
     """Discord's API."""
 
 

@@ -1,15 +1,13 @@
 """`state.json`: where each issue stands."""
 
 from enum import StrEnum
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from pydantic import AwareDatetime, Field, model_validator
 
-from beacon.core.errors import StorageError
 from beacon.ship.config import Complexity, Number, TaskType
-from beacon.ship.folder import Folder, Stored, load, now, save
-
-VERSION = 1
+from beacon.ship.folder import Folder
+from beacon.ship.stored import Stored, Versioned, load, now, save
 
 
 class Stage(StrEnum):
@@ -132,10 +130,9 @@ class Tool(Stored):
 Counter = Literal["dispatched", "completed", "failed", "blocked"]
 
 
-class State(Stored):
+class State(Versioned):
     """The whole file."""
 
-    version: int = VERSION
     repo: str = ""
     started_at: AwareDatetime = Field(default_factory=now)
     updated_at: AwareDatetime = Field(default_factory=now)
@@ -150,8 +147,9 @@ class State(Stored):
     def _complete(self) -> Self:
         for number, record in self.issues.items():
             record.number = number
-        for name in ("dispatched", "completed", "failed", "blocked"):
-            self.stats.setdefault(name, self.stats.get(f"total_{name}_all_time", 0))
+        for name in get_args(Counter):
+            if not isinstance(self.stats.setdefault(name, self.stats.get(f"total_{name}_all_time", 0)), int):
+                raise ValueError(f"stats.{name} is not a count")
         return self
 
     def begin_session(self) -> None:
@@ -160,19 +158,13 @@ class State(Stored):
 
     def count(self, name: Counter) -> None:
         self.stats[name] += 1
-        if f"session_{name}" in self.stats:
+        if name in ("dispatched", "completed"):
             self.stats[f"session_{name}"] += 1
             self.stats[f"total_{name}_all_time"] = self.stats[name]
 
 
-class _Versioned(Stored):
-    version: int = VERSION
-
-
 def load_state(folder: Folder, *, repair: bool = False) -> State:
     """What was saved, or a new state. Only the process in charge may `repair`."""
-    if (saved := load(folder.state, _Versioned)) and saved.version > VERSION:
-        raise StorageError(f"{folder.state} has format {saved.version}, from a later Beacon: upgrade this one")
     return load(folder.state, State, repair=repair) or State()
 
 

@@ -10,12 +10,14 @@ from typing import Literal
 
 from pydantic import AwareDatetime
 
+from beacon.ship.agents.memory import MemoryPlaces
 from beacon.ship.agents.programs import Answer
 from beacon.ship.agents.roster import Agent, Roster
 from beacon.ship.config import Config
-from beacon.ship.folder import Folder, Stored, load, now, save
+from beacon.ship.folder import Folder, issues_in
 from beacon.ship.jobs import Ending, Job, Ticket
 from beacon.ship.state import Record
+from beacon.ship.stored import Stored, Versioned, load, now, save
 
 Role = Literal["worker", "tests", "reviewer", "advisor"]
 ROLES: tuple[Role, ...] = ("worker", "tests", "reviewer", "advisor")
@@ -42,8 +44,9 @@ class _Session(Stored):
     issues: list[dict[str, object]] = []
 
 
-class _Ledger(Stored):
-    version: int = 1
+class Ledger(Versioned):
+    """`token-ledger.json`: each run of an agent, by session."""
+
     sessions: list[_Session] = []
 
 
@@ -53,13 +56,15 @@ class Crew:
     def __init__(self, roster: Roster, config: Config, folder: Folder, environment: Mapping[str, str]) -> None:
         self._roster, self._config, self._folder = roster, config, folder
         self._environment = environment
+        self._memory = MemoryPlaces.load() if config.memory else None
         self._session = now()
 
     def job(self, number: int, role: Role = "worker") -> Job:
         return job_of(self._folder, number, role)
 
     async def start(self, agent: Agent, role: Role, record: Record, prompt: str, folder: Path) -> None:
-        call = agent.program.call(prompt, edits=role == "worker", mcp=self._folder.mcp if self._config.memory else None)
+        mcp = self._memory.offer(self._folder.memory(record.number)) if self._memory else None
+        call = agent.program.call(prompt, edits=role == "worker", mcp=mcp)
         environment = self._variables(record, role) | call.variables
         job = self.job(record.number, role)
         await job.start(agent.name, record.attempt, call.command, folder, environment, call.stdin)
@@ -116,7 +121,7 @@ class Crew:
         return {**self._environment, **told}
 
     def _enter(self, record: Record, role: Role, ticket: Ticket, tokens: int, verdict: str) -> None:
-        ledger = load(self._folder.ledger, _Ledger, repair=True) or _Ledger()
+        ledger = load(self._folder.ledger, Ledger, repair=True) or Ledger()
         if not ledger.sessions or ledger.sessions[-1].started_at != self._session:
             ledger.sessions.append(_Session(started_at=self._session))
         run = {"number": record.number, "agent": ticket.name, "role": role, "attempt": ticket.attempt}
@@ -132,5 +137,4 @@ def job_of(folder: Folder, number: int, role: Role) -> Job:
 
 def all_jobs(folder: Folder) -> list[Job]:
     """Every job that has a folder."""
-    numbers = [int(path.name.removeprefix("issue-")) for path in folder.jobs.glob("issue-*")]
-    return [job_of(folder, number, role) for number in numbers for role in ROLES]
+    return [job_of(folder, number, role) for number in issues_in(folder.jobs) for role in ROLES]

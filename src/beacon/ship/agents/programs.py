@@ -3,18 +3,17 @@
 import json
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from beacon.core.settings import AppSettings
+from beacon.core.text import without_surrogates
+from beacon.ship.agents.memory import SERVER_NAME
 from beacon.ship.config import AgentConfig
 
-MEMORY_NAME = "live-memory"
-_MEMORY_ARGUMENTS = ("-P", "-m", "beacon", "memory", "serve", "--stdio")
+_MOST_TOKENS = 10**12
 
 
 @dataclass(frozen=True)
@@ -26,13 +25,17 @@ class Call:
     variables: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Answer:
     """What an agent said last. `error` is a failure that it reported, whatever its exit status."""
 
     text: str
     tokens: int = 0
     error: str = ""
+
+    def __post_init__(self) -> None:
+        # JSON can spell half an emoji, which the state could not be saved with.
+        self.text, self.error = without_surrogates(self.text), without_surrogates(self.error)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Claude:
         command += ["--permission-mode", "acceptEdits" if edits else "default"]
         command += ["--tools", "Read,Edit,Write,Glob,Grep" if edits else "Read,Glob,Grep"]
         command += ["--setting-sources", "user", "--strict-mcp-config", "--no-session-persistence"]
-        command += ["--mcp-config", str(mcp), "--allowedTools", f"mcp__{MEMORY_NAME}"] if mcp else []
+        command += ["--mcp-config", str(mcp), "--allowedTools", f"mcp__{SERVER_NAME}"] if mcp else []
         return Call(command, _without_attachments(prompt))
 
     def answer(self, output: str) -> Answer:
@@ -72,10 +75,10 @@ class Codex:
         command = ["codex", "exec", "--sandbox", "workspace-write" if edits else "read-only", "--json"]
         command += ["-m", self.model] if self.model else []
         if mcp:
-            server = json.loads(mcp.read_bytes())["mcpServers"][MEMORY_NAME]
+            server = json.loads(mcp.read_bytes())["mcpServers"][SERVER_NAME]
             keys = {"command": server["command"], "args": server["args"]}
             for key, value in (keys | {f"env.{name}": place for name, place in server["env"].items()}).items():
-                command += ["-c", f"mcp_servers.{MEMORY_NAME}.{key}={json.dumps(value, ensure_ascii=False)}"]
+                command += ["-c", f"mcp_servers.{SERVER_NAME}.{key}={json.dumps(value, ensure_ascii=False)}"]
         return Call([*command, "-"], prompt)
 
     def answer(self, output: str) -> Answer:
@@ -101,7 +104,7 @@ class Gemini:
     def call(self, prompt: str, edits: bool, mcp: Path | None) -> Call:
         command = ["gemini", "--approval-mode", "auto_edit" if edits else "default", "--output-format", "json"]
         # A trusted folder's own settings could name MCP servers, which are programs.
-        command += ["--skip-trust", "--allowed-mcp-server-names", MEMORY_NAME]
+        command += ["--skip-trust", "--allowed-mcp-server-names", SERVER_NAME]
         command += ["-m", self.model] if self.model else []
         variables = {"GEMINI_CLI_SYSTEM_DEFAULTS_PATH": str(mcp)} if mcp else {}
         return Call([*command, "-p", "Do as the text above asks."], _without_attachments(prompt), variables)
@@ -136,21 +139,11 @@ class Custom:
         return Answer(output)
 
     def _located(self, program: str) -> str:
-        return str(self.root / Path(program).expanduser()) if "/" in program else program
+        whole = os.path.expanduser(program)  # noqa: PTH111 - a `Path` would raise for an unknown user
+        return str(self.root / whole) if "/" in program else program
 
 
 Program = Claude | Codex | Gemini | Custom
-
-
-def memory_config(settings: AppSettings) -> dict[str, Any]:
-    """It names the memory's folders, since a client may start it with few of our variables, and in a worktree."""
-    places = {"BEACON_HOME": settings.home, "BEACON_MODELS_DIR": settings.models}
-    for name in ("BEACON_MEMORY_DATA_DIR", "LIVE_MEMORY_DATA_DIR"):
-        if given := os.environ.get(name):
-            places[name] = Path(given)
-    variables = {name: str(place.expanduser().absolute()) for name, place in places.items()}
-    server = {"command": sys.executable, "args": _MEMORY_ARGUMENTS, "env": variables, "trust": True}
-    return {"mcpServers": {MEMORY_NAME: server}}
 
 
 def _without_attachments(prompt: str) -> str:
@@ -161,11 +154,12 @@ def _without_attachments(prompt: str) -> str:
 def _objects(output: str) -> Iterator[dict[str, Any]]:
     """The JSON objects that begin a line, among whatever else a program prints."""
     decoder = json.JSONDecoder()
-    for start in re.finditer(r"^\{", output, re.M):
-        with suppress(ValueError):
-            yield decoder.raw_decode(output, start.start())[0]
+    # Each is read from a piece of its own, or every broken one would cost a pass over all that came before.
+    for piece in re.split(r"\n(?=\{)", f"\n{output}")[1:]:
+        with suppress(ValueError, RecursionError):
+            yield decoder.raw_decode(piece)[0]
 
 
 def _total(usage: object, keys: str) -> int:
     counts = usage.items() if isinstance(usage, dict) else ()
-    return sum(count for key, count in counts if isinstance(count, int) and re.fullmatch(keys, key))
+    return sum(n for key, n in counts if isinstance(n, int) and 0 < n < _MOST_TOKENS and re.fullmatch(keys, key))

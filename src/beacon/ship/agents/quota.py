@@ -8,13 +8,13 @@ from typing import Annotated
 from pydantic import AwareDatetime, BeforeValidator, Field
 
 from beacon.ship.config import Complexity
-from beacon.ship.folder import Stored, load, now, save
+from beacon.ship.stored import Versioned, load, now, save
 
 UNKNOWN = -1
 _COSTS: Mapping[Complexity, int] = {"simple": 3, "medium": 8, "complex": 15}
 
 
-class Allowance(Stored):
+class Allowance(Versioned):
     """One tool's entry. `reset_date` is the UTC day that it is about."""
 
     quota_pct: int = UNKNOWN
@@ -40,7 +40,7 @@ class Quota:
         return 0 if entry.exhausted or (entry.resting_until and entry.resting_until > now()) else entry.quota_pct
 
     def charge(self, tool: str, complexity: Complexity) -> None:
-        entries = self._today()
+        entries = self._today(repair=True)
         entry = entries.setdefault(tool, Allowance(quota_pct=100))
         entry.dispatches += 1
         if entry.quota_pct != UNKNOWN:
@@ -49,12 +49,12 @@ class Quota:
 
     def rest(self, tool: str, metered: bool, rest_ms: int) -> None:
         """Leave a tool alone for a while, since it has said that it is out of quota."""
-        entries = self._today()
+        entries = self._today(repair=True)
         entry = entries.setdefault(tool, Allowance(quota_pct=100 if metered else UNKNOWN))
         entry.resting_until = now() + timedelta(milliseconds=rest_ms)
         save(self._path, entries)
 
-    def _today(self) -> dict[str, Allowance]:
-        entries = load(self._path, dict[str, Allowance]) or {}
+    def _today(self, *, repair: bool = False) -> dict[str, Allowance]:
+        entries = load(self._path, dict[str, Allowance], repair=repair) or {}
         today = now().date()
         return {tool: one for tool, one in entries.items() if one.reset_date >= today}

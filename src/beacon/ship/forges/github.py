@@ -9,22 +9,12 @@ from urllib.parse import quote
 import githubkit
 from githubkit.cache import MemCacheStrategy
 from githubkit.exception import RateLimitExceeded, RequestError, RequestFailed
+from pydantic import BaseModel
 
 from beacon.core.console import note
-from beacon.ship.forges.forge import (
-    Check,
-    Forge,
-    Json,
-    Outcome,
-    Pull,
-    Reply,
-    Review,
-    Stance,
-    Unreachable,
-    pull_of,
-    reply_of,
-    words,
-)
+from beacon.ship.forges import payloads
+from beacon.ship.forges.forge import Check, Forge, Json, Outcome, Pull, Review, Stance, pull_of, words
+from beacon.ship.replies import Reply, Unreachable, reply_of
 
 _OUTCOMES: Mapping[str | None, Outcome] = {
     "success": "passed",
@@ -39,6 +29,26 @@ _VERDICTS: Mapping[str, Stance] = {
     "COMMENTED": "comment",
 }
 _WRITERS = ("OWNER", "MEMBER", "COLLABORATOR")
+
+
+class _Status(payloads.Status):
+    state: str
+
+
+class _Output(BaseModel):
+    title: str | None = None
+    summary: str | None = None
+
+
+class _Run(BaseModel):
+    name: str
+    conclusion: str | None = None
+    output: _Output = _Output()
+    html_url: str | None = None
+
+
+class _Review(payloads.Review):
+    author_association: str
 
 
 class GitHub(Forge):
@@ -70,24 +80,24 @@ class GitHub(Forge):
         await self._client.__aexit__()
 
     async def find_pull(self, branch: str, base: str) -> Pull | None:
-        found = await self._list("/pulls", state="all", base=base, head=f"{self.repo.partition('/')[0]}:{branch}")
+        head = f"{self.repo.partition('/')[0]}:{branch}"
+        found = await self._list("/pulls", payloads.Pull, state="all", base=base, head=head)
         return max(map(pull_of, found), key=lambda pull: (pull.open, pull.number), default=None)
 
     async def checks(self, commit: str) -> list[Check]:
-        statuses = await self._list(f"/commits/{commit}/status", "statuses")
-        runs = await self._list(f"/commits/{commit}/check-runs", "check_runs")
-        reports = [(one["context"], one["state"], words(one["description"], one["target_url"])) for one in statuses]
-        reports += [
-            (run["name"], run["conclusion"], words(run["output"]["title"], run["output"]["summary"], run["html_url"]))
-            for run in runs
+        statuses = await self._list(f"/commits/{commit}/status", _Status, "statuses")
+        runs = await self._list(f"/commits/{commit}/check-runs", _Run, "check_runs")
+        reports = [
+            *((one.context, one.state, words(one.description, one.target_url)) for one in statuses),
+            *((run.name, run.conclusion, words(run.output.title, run.output.summary, run.html_url)) for run in runs),
         ]
         return [Check(name, _OUTCOMES.get(state, "failed"), details) for name, state, details in reports]
 
     async def reviews(self, number: int) -> list[Review]:
         return [
-            await self._review(number, review, _VERDICTS[review["state"]])
-            for review in await self._list(f"/pulls/{number}/reviews")
-            if review["state"] in _VERDICTS and review["user"] and review["author_association"] in _WRITERS
+            await self._review(number, review, review.user.login, _VERDICTS[review.state])
+            for review in await self._list(f"/pulls/{number}/reviews", _Review)
+            if review.state in _VERDICTS and review.user and review.author_association in _WRITERS
         ]
 
     async def merge(self, number: int, commit: str, title: str) -> None:
@@ -106,7 +116,7 @@ class GitHub(Forge):
                 except RateLimitExceeded as limit:
                     wait_s = max(limit.retry_after.total_seconds(), 1)
                 except RequestFailed as error:
-                    reply = reply_of(error.response.raw_response)
+                    reply = await reply_of(error.response.raw_response)
                     if reply.status != 429 and not (reply.status == 403 and "rate limit" in str(reply.body).lower()):
                         return reply
                     wait_s, untold_s = untold_s, min(2 * untold_s, 900)
@@ -119,8 +129,8 @@ class GitHub(Forge):
         if method != "GET":
             await asyncio.sleep(self._next_write - time.monotonic())
             self._next_write = time.monotonic() + self._write_gap_s
-        response = await self._client.arequest(method, path.lstrip("/"), params=dict(query), json=body)
-        return reply_of(response.raw_response)
+        response = await self._client.arequest(method, path.lstrip("/"), params=dict(query), json=body, stream=True)
+        return await reply_of(response.raw_response, response.aiter_bytes())
 
-    def _label_key(self, label: Json) -> str:
-        return quote(label["name"], safe="")
+    def _label_key(self, label: payloads.Label) -> str:
+        return quote(label.name, safe="")

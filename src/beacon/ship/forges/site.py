@@ -5,9 +5,12 @@ import os
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
+
+import httpx2
 
 from beacon.core.errors import InvalidInput
 from beacon.core.extras import require
@@ -94,7 +97,7 @@ def site_of(remote: str, config: Config) -> Site:
     repo = repo or (parts and parts["repo"])
     if not (url and repo):
         raise InvalidInput("origin does not show where the forge is: set forge_url and repo in .beacon/config.json")
-    url, host = url.rstrip("/"), urlsplit(url).hostname or ""
+    url, host = url.rstrip("/"), _host_of(url)
     kind = config.forge or ("github" if "github" in host else "gitea")
     if kind == "gitea":
         url = url.removesuffix("/api/v1")
@@ -103,3 +106,11 @@ def site_of(remote: str, config: Config) -> Site:
     elif not config.forge_url:
         url += "/api/v3"
     return Site(kind, url, repo, remote)
+
+
+def _host_of(url: str) -> str:
+    with suppress(ValueError, httpx2.InvalidURL):
+        parts = urlsplit(url)
+        if parts.hostname and parts.port != 0 and httpx2.URL(url).host:
+            return parts.hostname
+    raise InvalidInput(f"{url} is not a forge's address: set forge_url in .beacon/config.json")

@@ -6,7 +6,6 @@ import time
 from beacon.core.text import listed
 from beacon.ship import labels
 from beacon.ship.context import Context
-from beacon.ship.folder import now
 from beacon.ship.forges.forge import ForgeError, Pull, Review
 from beacon.ship.git import Diverged
 from beacon.ship.state import Record, Stage
@@ -14,6 +13,7 @@ from beacon.ship.steps.publish import protected_files, publish
 from beacon.ship.steps.results import Fail, Move, Result, Wait
 from beacon.ship.steps.verify import reviews_needed
 from beacon.ship.steps.work import title_of
+from beacon.ship.stored import now
 
 _PATIENCE_S = 30
 _LAST_WORD_S = 5

@@ -7,10 +7,10 @@ from beacon.ship import labels
 from beacon.ship.agents.prompts import fenced
 from beacon.ship.config import CI_PATHS, OWN_PATHS
 from beacon.ship.context import Context
-from beacon.ship.folder import now
 from beacon.ship.forges.forge import Pull
 from beacon.ship.state import Record
 from beacon.ship.steps.work import read_account, title_of
+from beacon.ship.stored import now
 
 _HOLD = "Hold for a person [skip ci]"
 

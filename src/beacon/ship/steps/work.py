@@ -2,6 +2,7 @@
 
 import re
 
+from beacon.core.text import printable
 from beacon.ship import labels
 from beacon.ship.agents import prompts
 from beacon.ship.agents.roster import ESCALATE_AFTER
@@ -10,6 +11,8 @@ from beacon.ship.git import BASE, LOG_FILE, PROMPT_FILE, PUSHED, RESULT_FILE, SC
 from beacon.ship.state import Record, Stage
 from beacon.ship.steps.results import Fail, Move, Result
 
+_MOST_TITLE = 240
+_MOST_ACCOUNT = 64 << 10
 _CLOSES_ANOTHER = re.compile(
     r"\b((?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|reopen(?:s|ed)?):?) ?(?=(?:[\w.-]+/[\w.-]+)?[#!]\d|GH-\d|https?://)",
     re.I,
@@ -76,15 +79,18 @@ async def save_work(tree: Worktree, record: Record) -> str:
 
 def title_of(record: Record) -> str:
     """Of its commits and its pull request, where a forge would obey some of an issue's words."""
-    title = _CLOSES_ANOTHER.sub(r"\1 issue ", " ".join(record.title.split()))
+    title = _CLOSES_ANOTHER.sub(r"\1 issue ", printable(" ".join(record.title.split()))[:_MOST_TITLE])
     title = _SKIPS_CI.sub(r"(\1)", title)
-    return f"issue-{record.number}: {title}"[:240]
+    return f"issue-{record.number}: {title}"[:_MOST_TITLE]
 
 
 def read_account(tree: Worktree) -> str:
     """The agent's result file. It is published, so a link to some other file is not followed."""
     path = tree.path / RESULT_FILE
-    return path.read_text("utf-8", "replace").strip() if path.is_file() and not path.is_symlink() else ""
+    if path.is_symlink() or not path.is_file():
+        return ""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(_MOST_ACCOUNT).strip()
 
 
 async def _ask_advisor(context: Context, record: Record, head: str) -> str | None:
