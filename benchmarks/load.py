@@ -9,18 +9,20 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib.resources import files
+from functools import cache
 from itertools import count
 from typing import Any
 from urllib.parse import urlsplit
 
+from beacon.field.eval.messages import load_messages
+
 _EVENT_ID = re.compile(rb"\nid: (\d+)\n")
 
 
+@cache
 def corpus_texts() -> list[str]:
     """Every message of the eval corpus: all kinds of report, questions and chatter."""
-    paths = sorted((files("beacon.field.eval") / "corpus").iterdir(), key=lambda path: path.name)
-    return [json.loads(line)["text"] for path in paths for line in path.read_text("utf-8").split("\n") if line]
+    return [message.text for message in load_messages()]
 
 
 def messages(seed: int) -> Iterator[dict[str, str]]:
@@ -36,13 +38,13 @@ class Client:
     def __init__(self, url: str) -> None:
         self._connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
 
-    def call(self, path: str, body: object = None) -> bytes:
-        """GET, or POST if there is a body. Anything but 200 is an error."""
+    def call(self, path: str, body: object = None, also: int = 200) -> bytes:
+        """GET, or POST if there is a body. Any status but 200 and `also` is an error."""
         method, data = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
         self._connection.request(method, path, data, {"Content-Type": "application/json"})
         response = self._connection.getresponse()
         content = response.read()
-        if response.status != 200:
+        if response.status not in (200, also):
             raise RuntimeError(f"{method} {path} answered {response.status}: {content[:200]!r}")
         return content
 

@@ -55,10 +55,10 @@ def sync(*nodes):
         node.log.ingest(events, exercise=node.log.exercise)
 
 
-def beacon(*arguments, env=None, input=None):
+def beacon(*arguments, env=None, input=None, program=BEACON):
     """Run the real command."""
     return subprocess.run(
-        [*BEACON, *map(str, arguments)], capture_output=True, text=True, env=os.environ | (env or {}), input=input
+        [*program, *map(str, arguments)], capture_output=True, text=True, env=os.environ | (env or {}), input=input
     )
 
 

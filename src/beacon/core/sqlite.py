@@ -3,6 +3,7 @@
 import errno
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from beacon.core.fair_lock import FairLock
 
 LOCK_TIMEOUT_S = 10.0
 LEADER_GONE_S = 1.0
+FAILURE_STANDS_S = 30.0
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program: close that program and try again",
@@ -55,6 +57,7 @@ class Database:
         self._idle: list[sqlite3.Connection] = []
         self._threads = FairLock()
         self._group: _Group | None = None
+        self._failure: tuple[str, float] | None = None
         # Older SQLite can corrupt a file when one process writes while another checkpoints.
         self._process_lock = filelock.FileLock(f"{path}.lock", thread_local=False)
         with self._alone():
@@ -90,18 +93,28 @@ class Database:
         if self._thread.on_commit is not None:
             yield self._writer
             return
-        with self._threads.turn(), self._explained():
-            leads = self._group is None
-            group = self._group = self._group or self._begin()
-            with self._writing() as callbacks, self._undoable(group, leads):
-                yield self._writer
-            group.on_commit += callbacks
-        # The leader commits, once those who were waiting have written. The others do only if it was interrupted.
-        if leads or not group.ended.wait(LEADER_GONE_S):
-            with self._threads.turn():
-                self._commit(group)
-        if group.failure:
-            raise group.failure
+        try:
+            with self._threads.turn(), self._explained():
+                leads = self._group is None
+                group = self._group = self._group or self._begin()
+                with self._writing() as callbacks, self._undoable(group, leads):
+                    yield self._writer
+                group.on_commit += callbacks
+            # The leader commits, once those who were waiting have written. The others do only if it was interrupted.
+            if leads or not group.ended.wait(LEADER_GONE_S):
+                with self._threads.turn():
+                    self._commit(group)
+            if group.failure:
+                raise group.failure
+        except StorageError as error:
+            self._failure = str(error), time.monotonic()
+            raise
+        self._failure = None
+
+    def recent_failure(self) -> str | None:
+        """Why the last write failed, if it did and was not long ago."""
+        cause, at = self._failure or (None, 0.0)
+        return cause if time.monotonic() - at < FAILURE_STANDS_S else None
 
     def on_commit(self, callback: Callable[[], None]) -> None:
         """Call back once, on any thread, if this thread's writes are committed, while the lock is still held."""

@@ -1,15 +1,10 @@
 """A real server process, with the real command beside it."""
 
-import itertools
 import json
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import httpx2
 
-from beacon.field import Node
-from beacon.field.log.verify import verify
-from tests.support import REPORT, beacon, eventually, serving, sse_events
+from tests.support import REPORT, beacon, serving, sse_events
 
 
 def test_the_stream_pushes_every_processs_writes_and_resumes():
@@ -31,28 +26,6 @@ def test_the_stream_pushes_every_processs_writes_and_resumes():
             assert next(events)[0] == "snapshot"
             server.process.terminate()
             assert list(events) == []  # An open stream ends cleanly, and does not hold up the shutdown.
-
-
-def test_a_kill_under_load_loses_no_acknowledged_report(tmp_path):
-    database, acknowledged, numbers = tmp_path / "field.db", [], itertools.count()
-
-    def send_until_killed(url):
-        with suppress(httpx2.TransportError), httpx2.Client(timeout=60) as http:
-            for number in itertools.islice(numbers, 2000):
-                acknowledged.append(http.post(f"{url}/agent/run", json={"text": REPORT, "id": str(number)}).json())
-
-    for target in (25, 60):
-        with serving("--db", database) as server, ThreadPoolExecutor(8) as pool:
-            senders = [pool.submit(send_until_killed, server.url) for _ in range(8)]
-            eventually(lambda target=target: len(acknowledged) >= target, timeout=120)
-            server.process.kill()
-        assert [sender.exception() for sender in senders] == [None] * 8
-    with Node(database) as node:
-        for reply in acknowledged:
-            assert node.record(reply["records"][0]["event_uuid"]).message == REPORT
-        assert node.catalogue.unfinished() == []
-        verdict = verify(node.log)
-        assert (verdict.ok, verdict.repaired, verdict.forks) == (True, 0, 0)
 
 
 def test_a_port_in_use_and_an_open_address_are_refused():

@@ -27,6 +27,7 @@ from beacon.field.settings import Settings
 GRACE_S = 2.0
 LOOK_AGAIN_S = 0.1
 LOAD_TIMEOUT_S = 3600.0
+ORPHANED_AFTER_S = 5.0
 MOST_FAILED_SHOWN = 100
 
 STILL_READING = "the model is still reading this message; what it adds will appear in the picture"
@@ -69,7 +70,7 @@ class Agent:
         self.engine = engine.name
         self.trace = engine.trace
         self.jobs = engine.jobs
-        self.queue = Queue(log, engine.jobs, engine.work, self._take_over)
+        self.queue = Queue(log, engine.jobs, engine.work, self._sweep)
         self.observer = Observer(engine.model, catalogue, insights, engine.trace, settings)
         self._log = log
         self._catalogue = catalogue
@@ -77,6 +78,7 @@ class Agent:
         self._engine = engine
         self._settings = settings
         self._background: ThreadPoolExecutor | None = None
+        self._unread_since: dict[str, float] = {}
 
     def ask(self, receive: Receive, by: str | None = None, auto_confirm: bool = False) -> Reply:
         """Store a message, have it read and answer it. Sending a failed message again with its id retries it."""
@@ -102,9 +104,7 @@ class Agent:
     def recover(self) -> None:
         """Finish what a crash has left. A message that waits, or is with a living process, is left alone."""
         self._take_over()
-        with self._log.database.read():
-            orphans = [report for report in self._catalogue.unfinished() if not self.jobs.get(report.report_uuid)]
-        for report in orphans:
+        for report in self._orphans():
             self._desk.run(report)
 
     def status(self) -> AgentStatus:
@@ -186,6 +186,19 @@ class Agent:
         if job and job.state == "processing":
             return reply.model_copy(update={"warnings": [*reply.warnings, STILL_READING]})
         return reply
+
+    def _orphans(self) -> list[Report]:
+        with self._log.database.read():
+            return [report for report in self._catalogue.unfinished() if not self.jobs.get(report.report_uuid)]
+
+    def _sweep(self) -> None:
+        """As `recover`, while running: a full disk, or a command that is killed, can leave a stored message unread."""
+        self._take_over()
+        orphans, now = self._orphans(), time.monotonic()
+        self._unread_since = {one.report_uuid: self._unread_since.get(one.report_uuid, now) for one in orphans}
+        for report in orphans:
+            if now - self._unread_since[report.report_uuid] >= ORPHANED_AFTER_S:
+                self._desk.run(report)
 
     def _take_over(self) -> None:
         for job in self.jobs.take_abandoned():

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Literal, cast
 
-from beacon.core.errors import BeaconError
+from beacon.core.errors import BeaconError, StorageError
 from beacon.field.agent.jobs import Job, Jobs
 from beacon.field.log.reports import Report
 from beacon.field.log.store import Log
@@ -98,6 +98,8 @@ class Queue:
                     self._last = job
                     self._work(job)
                     continue
+            except StorageError as error:
+                logger.warning("%s", error)
             except Exception:  # The job holds the reason, and the queue must go on.
                 logger.exception("a queued message failed")
             self._wake.wait(LOOK_EVERY_S)

@@ -52,9 +52,9 @@ def get_health(request: Request, node: ThisNode) -> Health:
 
     mode: Mode | None
     try:
-        mode, database = node.log.mode, part("ok")
+        mode, failure = node.log.mode, node.log.database.recent_failure()
     except StorageError as error:
-        mode, database = None, part("error", str(error))
+        mode, failure = None, str(error)
     model = node.agent.model_status()
     links = {name: link.condition() for name, link in node.links.items()}
     return Health(
@@ -65,7 +65,7 @@ def get_health(request: Request, node: ThisNode) -> Health:
         mode=mode,
         auto_confirm=node.auto_confirm,
         engine=node.agent.engine,
-        database=database,
+        database=part("error" if failure else "ok", failure),
         model=part(model.state, model.detail),
         mesh=part(*node.mesh.condition()),
         links={name: part(each.state, each.detail) for name, each in links.items()},
