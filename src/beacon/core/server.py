@@ -16,9 +16,8 @@ def bind(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise InvalidInput(
-            f"cannot listen on {host} port {port}: {error.strerror}; choose another with --port"
-        ) from None
+        cause = str(error.strerror).partition(" (while")[0]  # The rest repeats the address.
+        raise InvalidInput(f"cannot listen on {host} port {port}: {cause}; choose another with --port") from None
     # Connections inherit this. Without it a reply's body waits 40 ms for the client to acknowledge its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -39,6 +39,11 @@ def test_no_model_is_a_sound_set_up_and_nothing_is_created(doctor, home):
     assert not (home / "field.db").exists()
 
 
+def test_speech_that_is_set_up_is_named(doctor, server):
+    ok, checks = doctor(voice_backend="server", voice_url=server.url)
+    assert (ok, checks["voice"]["state"], checks["voice"]["detail"]) == (True, "ok", "Whisper-Base (server)")
+
+
 def test_a_server_that_is_found_comes_with_its_settings_and_gets_no_key(doctor, server):
     server.routes = OLLAMA
     _, checks = doctor(api_key="secret")

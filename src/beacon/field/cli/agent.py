@@ -126,4 +126,5 @@ def _reading(settings: Settings) -> Iterator[Check]:
     else:
         yield Check(name="reader", state="failed", detail="misreads a plain sample", remedy="install Beacon again")
     voice = Transcriber(settings).status()
-    yield Check(name="voice", state="ok" if voice.ready else "note", detail=voice.detail)
+    detail = voice.detail or f"{voice.model} ({voice.backend})"
+    yield Check(name="voice", state="ok" if voice.ready else "note", detail=detail)
