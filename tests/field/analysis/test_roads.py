@@ -112,8 +112,8 @@ def test_a_bad_file_names_its_fault_and_changes_nothing(mapped, data, cause):
 
 
 def test_a_file_over_a_limit_is_refused_before_it_is_parsed(monkeypatch):
-    with pytest.raises(TooLarge, match="4,000,000 lists and objects"):
-        read_geojson(b"[]" * 4_000_001, "roads")
+    with pytest.raises(TooLarge, match="12,000,000 JSON values"):
+        read_geojson(b"[0," * 6_000_001, "roads")
     monkeypatch.setattr(geojson, "MAX_FILE_BYTES", 100)
     with pytest.raises(TooLarge, match="100 bytes"):
         read_geojson(VALLEY, "roads")

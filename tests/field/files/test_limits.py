@@ -31,7 +31,7 @@ def test_a_text_over_a_limit(read, limit):
 
 
 @pytest.mark.parametrize(
-    ("module", "constant", "noun"), [(tables, "MAX_CELLS", "cells"), (sections, "MAX_HEADERS", "headers and titles")]
+    ("module", "constant", "noun"), [(tables, "MAX_CELLS", "cells"), (sections, "MAX_HEADER_CELLS", "cells in headers")]
 )
 def test_a_sheet_with_too_many_of_something(read, monkeypatch, module, constant, noun):
     monkeypatch.setattr(module, constant, 2)
@@ -60,6 +60,14 @@ def test_a_pile_of_accents_takes_no_time(read):
     assert read("fuel is low" + "\u0301\u0316" * 600_000, "a.txt").messages[0][1].startswith("fuel is lo")
 
 
+@pytest.mark.parametrize("run", [" ", "a", "1", "1,", "(", "1:11 ", "- "])
+def test_long_runs_of_one_thing_take_no_time(read, run):
+    long = run * (19_000 // len(run))
+    assert read(f"Viper {long}x\n1. fuel\n\n" * 10, "a.txt").entries
+    with pytest.raises(UnusableFile, match="column 'used'"):
+        read(HEADER + f'Alpha,"water{long[:100]}","1{long}\nx"\n' * 10)
+
+
 def sheet(*change):
     return saved(book(["unit", "item", "used"], ["Alpha", "water", 1]), *change)
 
@@ -68,6 +76,8 @@ END = b"</sheetData>"
 WORKBOOKS = {
     "64 MiB": lambda: sheet(END, b" " * (65 << 20) + END),
     "5,000,000 XML tags": lambda: sheet(END, b"<c/>" * 5_000_000 + END),
+    "500,000 bytes in one piece": lambda: sheet(END, b'<row a="%s"/>' % (b">" * 500_000) + END),
+    "500,000 bytes in one piece of XML": lambda: sheet(END, b"<!--%s-->" % (b"<" * 500_001) + END),
     "50 levels": lambda: sheet(END, b"<c>" * 60 + b"</c>" * 60 + END),
     "500,000 merged cells": lambda: sheet(END, END + b'<mergeCell ref="A1:A300000"/>' * 2),
     "1,048,576 rows": lambda: sheet(b'<row r="2"', b'<row r="999999999999"'),

@@ -9,6 +9,8 @@ from beacon.field.files.contents import DecimalMark, Unreadable, quoted
 from beacon.field.files.tables import Cell
 from beacon.field.reader.vocabulary import Vocabulary, spelling_key
 
+MAX_AMOUNT = 10**12
+
 _COLOURS = {"green": "green", "amber": "amber", "yellow": "amber", "red": "red", "black": "black"}
 _AMOUNT = re.compile(r"~? ?([+-]?)([.,]?\d(?:[\d.,]|[ '’](?=\d{3}\b))*+)(e[+-]?\d{1,2}\b)? ?(\D.*)?", re.IGNORECASE)
 _NOTATIONS: dict[DecimalMark, re.Pattern[str]] = {
@@ -83,7 +85,7 @@ class Amounts:
     def read(self, cell: Cell) -> Amount:
         """The amount in a cell that is not empty."""
         if not isinstance(cell, str):
-            return Amount(_not_negative(cell, cell))
+            return Amount(_possible(cell, cell))
         text = _plain(cell)
         if text in _COLOURS:
             return Amount(colour=_COLOURS[text])
@@ -94,7 +96,7 @@ class Amounts:
         if not match or (match[4] and not measure):
             cause = "a spreadsheet error" if cell.startswith("#") else "not a number with a known unit of measure"
             raise Unreadable(f"{quoted(cell)} is {cause}")
-        return Amount(_not_negative(float(f"{match[1]}{self._number(match[2])}{match[3] or ''}"), cell), measure)
+        return Amount(_possible(float(f"{match[1]}{self._number(match[2])}{match[3] or ''}"), cell), measure)
 
     def _number(self, digits: str) -> str:
         readings = _readings(digits)
@@ -121,7 +123,9 @@ def _readings(digits: str) -> dict[DecimalMark, str]:
     return {mark: f"{re.sub('[^0-9]', '', match[1])}.{match[2] or 0}" for mark, match in matches.items() if match}
 
 
-def _not_negative(value: float, cell: Cell) -> float:
+def _possible(value: float, cell: Cell) -> float:
     if value < 0:
         raise Unreadable(f"{quoted(cell)} is negative, which no amount can be")
+    if value > MAX_AMOUNT:
+        raise Unreadable(f"{quoted(cell)} is more than {MAX_AMOUNT:,}")
     return value

@@ -8,7 +8,7 @@ from beacon.field.files.contents import Job
 from beacon.field.files.stamps import Stamp, leading_stamp, whole_stamp
 
 _NAME = r"[^\s:<>|\[\],][^:<>|\t\[\],]{0,39}?"
-_SENDER_FIRST = re.compile(rf"({_NAME})(?:,? [\[(]([^\])]+)[\])]:?|(?:  +| — )(.*\d:\d\d.*)$)\s*")
+_SENDER_FIRST = re.compile(rf"({_NAME})(?:,? [\[(]([^\])]{{1,80}})[\])]:?|(?:  ++| — )(.{{0,50}}\d:\d\d.{{0,30}})$)\s*")
 _AFTER_STAMP = re.compile(r"[\])]?(?:\s*[-–—|:,;](?=\s|$))?(?:\s+|$|(?=[<\[]))")
 _ZONE_NAME = re.compile(r" (?:[ECMP][SD]T|[CE]ES?T|[BIJ]ST|MSK|AE[SD]T)\b")
 _MARKED_SENDER = re.compile(rf"<[@+%~& ]?({_NAME})>\s*|\[({_NAME})\]:?\s*|({_NAME}) *[|\t]\s*")
@@ -27,7 +27,7 @@ _ITEMISED = re.compile(
     r"|treatment|patients?|marking|security|precedence|on hand|used|received) ?[:=]",
     re.IGNORECASE,
 )
-_ANNOUNCES = re.compile(r"evac|9[- ]?line|nine[- ]?line|follows|this is|report|logstat|\w+rep\b|copy", re.IGNORECASE)
+_ANNOUNCES = re.compile(r"evac|9[- ]?line|nine[- ]?line|follows|this is|report|logstat|\wrep\b|copy", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

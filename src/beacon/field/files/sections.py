@@ -11,7 +11,8 @@ from beacon.field.files.stamps import Stamp, date_within, leading_stamp
 from beacon.field.files.tables import Row, Table, says_nothing
 
 MAX_TITLE_ROWS = 40
-MAX_HEADERS = 2000
+MAX_HEADER_CELLS = 20_000
+"""In one sheet. Working out what a name means is the slowest step."""
 
 _TOTAL = re.compile(r"(grand |sub[- ]?)?(totals?|sum|average)\b.*|.* (sub[- ]?)?totals?:?", re.IGNORECASE | re.DOTALL)
 _UNIT_LABEL = re.compile(r"(?:reporting )?(?:unit|from|call ?sign) ?[:\t][ \t]*([^\t]+)", re.IGNORECASE)
@@ -72,19 +73,20 @@ def sections(table: Table, job: Job) -> list[Section]:
     """A header may be repeated, and a title between rows may name another unit or day."""
     found: list[Section] = []
     section: Section | None = None
-    titles, index = _Titles(), 0
+    titles, index, names = _Titles(), 0, 0
     titles.read([table.name or ""], job)
     while index < len(table.rows) and (section or index < MAX_TITLE_ROWS):
         row = table.rows[index]
         in_log = section is not None and section.header.of_messages
         header = None if in_log else header_at(table.rows, index, job.vocabulary)
         index += header.height if header else 1
+        names += len(header.columns) + len(header.ignored) if header else 0
+        job.limit(names, "cells in headers", MAX_HEADER_CELLS)
         if header is None and section and _is_title(row, section.header) and titles.read(row.texts, job):
             header = section.header
         if header:
             section = Section(header, titles.unit, titles.date, table.separator)
             found.append(section)
-            job.limit(len(found), "headers and titles", MAX_HEADERS)
         elif section is None:
             titles.read(row.texts, job)
         elif _holds_data(row, section.header, job):

@@ -1,5 +1,6 @@
 """A first pass over the XML of a workbook, for its limits and for what openpyxl's streaming reader does not tell."""
 
+import re
 from xml.parsers import expat
 
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
@@ -13,12 +14,15 @@ MAX_TAGS = 5_000_000
 MAX_OTHER_ELEMENTS = 250_000
 """Those outside the grid, such as styles and shared texts. openpyxl keeps an object for each."""
 MAX_DEPTH = 50
+MAX_TOKEN = 500_000
+"""Bytes of one tag, text or comment: XML parsers go over an unfinished one again with each piece that they get."""
 MAX_MERGED_CELLS = 500_000
 MAX_FORMAT = 1000
 GRID_ROWS, GRID_COLUMNS = 1 << 20, 1 << 14
 UNCALCULATED = "#formula never calculated"
 
 _OF_THE_GRID = frozenset(("row", "c", "v", "f", "is", "t"))
+_LONG_TOKEN = re.compile(rb"<[^<]{%d}" % MAX_TOKEN)
 _NEVER_READ = ("xl/pivotCache/", "xl/calcChain", "xl/externalLinks/")
 
 
@@ -50,11 +54,16 @@ class Scan:
         self._open: list[str] = []
         self._row = self._column = 0
         self._is_text = self._has_formula = self._has_value = False
+        self._token(MAX_TOKEN + 1 if _LONG_TOKEN.search(content) else 0)
         parser = expat.ParserCreate()
         parser.StartDoctypeDeclHandler = self._doctype
+        parser.CommentHandler = parser.ProcessingInstructionHandler = lambda *texts: self._token(len(texts[-1]))
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.buffer_text = self._text, True
         parser.Parse(content, True)
+
+    def _token(self, size: int) -> None:
+        self._job.limit(size, "bytes in one piece of XML", MAX_TOKEN)
 
     def _doctype(self, *declaration: object) -> None:
         raise self._job.refusal("its XML declares a document type, as no workbook does: save it again")

@@ -16,8 +16,8 @@ Point = tuple[float, float]
 """Latitude and longitude."""
 
 MAX_FILE_BYTES = 128 << 20
-MAX_BRACKETS = 4_000_000
-"""A position takes one, and a feature four more. Parsed, each takes some 150 bytes."""
+MAX_VALUES = 12_000_000
+"""A position is three. They are counted by commas and brackets, since parsing them takes 50 bytes each."""
 
 KMH_OF_HIGHWAY = {
     "motorway": 90,
@@ -80,8 +80,8 @@ class Survey:
 def read_geojson(data: bytes, name: str) -> Survey:
     """A feature collection, or features one after another. One broken feature refuses the file."""
     require_size(len(data), name, MAX_FILE_BYTES)
-    if data.count(b"[") + data.count(b"{") > MAX_BRACKETS:
-        raise TooLarge(f"{name} has more than the limit of {MAX_BRACKETS:,} lists and objects: export a smaller area")
+    if sum(map(data.count, b",[{")) > MAX_VALUES:
+        raise TooLarge(f"{name} has more than the limit of {MAX_VALUES:,} JSON values: export a smaller area")
     survey = Survey()
     for number, feature in enumerate(_features(decode_text(data, name), name), 1):
         try:

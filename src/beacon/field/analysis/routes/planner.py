@@ -105,8 +105,8 @@ class Planner:
         yield from (Closure(f"{radius:,.0f} m around {at}", why, centre=point, radius_m=radius) for at, point in spots)
         if not (ways or spots):
             # Readers and people alike write "Copper and Zinc" as one value.
-            parts = re.split(r"\s*(?:[,;&]|\band\b|\bor\b)\s*", name, flags=re.IGNORECASE)
-            yield from self.closing(list(filter(None, parts)), why) if len(parts) > 1 else [Closure(name, why)]
+            parts = re.split(r"[,;&]|\band\b|\bor\b", name, flags=re.IGNORECASE)
+            yield from self.closing(list(filter(None, map(str.strip, parts))), why) if len(parts) > 1 else [Closure(name, why)]
 
     def _locate(self, name: str, network: "Network") -> Point:
         if places := network.places_named(name):
