@@ -149,6 +149,8 @@ def _of_record(payload: payloads.Payload | None, record: str, by: str) -> _Told:
                 yield "PROPOSE", f"{form.heading} {record} awaits a decision", tool
         case payloads.Amended(cancels=True):
             yield "PROPOSE", f"the sender cancels {record}", None
+        case payloads.Amended(reinstates=True):
+            yield "TOOL", f"the sender takes back the cancellation of {record}", None
         case payloads.Amended():
             given = {name: value for name, value in payload.fields.items() if value is not None}
             yield "TOOL", f"{record} amended: {arguments_said(given) or 'fields cleared'}", None

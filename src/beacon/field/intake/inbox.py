@@ -1,8 +1,8 @@
 """Dealing with the messages that went into no record, or that could mean more than one."""
 
 from beacon.core.errors import Conflict
-from beacon.field.intake.conversation import ANSWER_COMES_WITHIN, apply_change, is_only_a_location
-from beacon.field.intake.referents import Referents
+from beacon.field.intake.changes import apply_change, is_only_a_location
+from beacon.field.intake.referents import ANSWER_COMES_WITHIN, Referents
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.payloads import Doubt, Handled
 from beacon.field.log.records import Record

@@ -40,7 +40,7 @@ def _about(record: Record, changed: bool) -> str:
         return f"{'Corrected' if changed else 'Logged'}{whose}: {record.summary}."
     if "check_fire" in record.flags:
         return f"Check fire is flagged on {name} {record.short_id}. Beacon tasks nobody: pass it by voice."
-    if record.urgency is not None and (record.flags or (record.proposal and record.proposal.cancels)):
+    if record.is_withdrawn:
         return f"Your cancellation of {name} {record.short_id} is copied and awaits the operator."
     form, _ = salvage(record.kind, record.latest.fields)
     if isinstance(form, Medevac):

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from beacon.field.forms import Fields, Kind, Located, salvage
 from beacon.field.grids import spaced
+from beacon.field.intake.changes import WHERE
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.records import Record
 from beacon.field.log.reports import Report
@@ -15,6 +16,7 @@ from beacon.field.reader.vocabulary import Vocabulary
 REQUESTS: tuple[Kind, ...] = ("medevac", "fires", "reroute")
 REQUEST_STAYS_OPEN = timedelta(hours=24)
 REPORT_STAYS_OPEN = timedelta(hours=2)
+ANSWER_COMES_WITHIN = timedelta(minutes=30)
 
 _BY_ORDER = {r"\b(first|1st|earlier|older) (one|request)\b": 0, r"\b(second|2nd) (one|request)\b": 1}
 _BY_ORDER |= {r"\b(third|3rd) (one|request)\b": 2, r"\b(latest|later|newer|last) (one|request)\b": -1}
@@ -35,6 +37,24 @@ class Referents:
     def requests(self, kinds: Sequence[Kind], unit: str | None) -> list[Record]:
         """The open requests of the speaker and of the unit named, oldest first; everyone's if neither is known."""
         return self._open(kinds, unit, REQUEST_STAYS_OPEN)
+
+    def just_requested(self, unit: str | None) -> list[Record]:
+        """The MEDEVACs whose read-back a signed message could answer."""
+        requests = self._open(["medevac"], unit, ANSWER_COMES_WITHIN) if self._report.sender or unit else []
+        return [record for record in requests if record.reported_at - self._report.reported_at <= ANSWER_COMES_WITHIN]
+
+    def awaiting_pickup(self, unit: str | None, fields: Fields) -> list[Record]:
+        """The MEDEVACs whose patients are still with a known speaker, and at the place of these fields if any."""
+        requests = self.requests(["medevac"], unit) if self._speaker else []
+        located = not WHERE.isdisjoint(fields)
+        return [
+            record
+            for record in requests
+            if record.stage != "picked_up"
+            and not record.is_withdrawn
+            and (not unit or self._may_be_of(record, unit))
+            and (not located or _spot("medevac", fields) == _spot_of(record))
+        ]
 
     def last_reported(self, kind: Kind, fields: Fields) -> list[Record]:
         """The supply reports or events of the speaker's last such message that these fields could correct."""

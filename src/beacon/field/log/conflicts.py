@@ -46,6 +46,9 @@ def _clashes(history: History, kind: Kind) -> Iterator[_Clash]:
             yield c, d, "it is not cancelled"
     for retraction, step in product(history.of(Retracted), _kept_going(history)):
         yield retraction, step, "it stands" if kind == "medevac" else "it is retracted"
+    for ending, plea in product(_endings(history), history.of(Amended)):
+        if plea.payload.reinstates:
+            yield ending, plea, "ask the sender whether it is still needed"
     for e, f in combinations(history.of(Amended), 2):
         if names := [name for name, value in e.payload.fields.items() if f.payload.fields.get(name, value) != value]:
             yield e, f, f"they differ in {listed(names)}, where the edit by {f.content.by} is kept"
@@ -58,6 +61,14 @@ def _kept_going(history: History) -> list[Step[Payload]]:
     ]
 
 
+def _endings(history: History) -> list[Step[Payload]]:
+    return [
+        *(step for step in history.of(Decided) if (step.payload.verdict, step.payload.of) == ("rejected", "request")),
+        *(step for step in history.of(Staged) if step.payload.stage == "cancelled"),
+        *history.of(Retracted),
+    ]
+
+
 def _did(step: Step[Payload]) -> str:
     match step.payload:
         case Decided(verdict=verdict, of=matter):
@@ -66,4 +77,6 @@ def _did(step: Step[Payload]) -> str:
             return f"{step.content.by} marked it {words(stage)}"
         case Retracted():
             return f"{step.content.by} retracted it"
+        case Amended(reinstates=True):
+            return "the sender took back the cancellation"
     return f"{step.content.by} edited it"

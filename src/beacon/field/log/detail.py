@@ -71,6 +71,8 @@ def _summary(payload: Payload | None) -> str | None:
             return f"created ({payload.engine})"
         case Amended(cancels=True):
             return "cancellation proposed"
+        case Amended(reinstates=True):
+            return "cancellation taken back"
         case Amended():
             plain = {name: value for name, value in payload.fields.items() if not isinstance(value, dict | None)}
             values = (f"{words(name)} {value}" for name, value in plain.items())

@@ -57,7 +57,7 @@ class _Fold:
     def record(self) -> Record:
         created, decision = self.creation.payload, self.decision
         form, values = self._values(self.applied)
-        flags = sorted({step.payload.flag for step in self.history.of(Flagged)})
+        flags = sorted({step.payload.flag for step in self.history.of(Flagged) if not self._is_taken_back(step)})
         if self.status in ("pending", "confirmed"):
             live = (flag for flag in flags if flag == "check_fire" or self.status == "pending")
             values["warnings"] = [*(_FLAG_WARNINGS[flag] for flag in live), *values["warnings"]]
@@ -120,7 +120,12 @@ class _Fold:
                 proposed.append(amendment)
             elif decision.payload.verdict == "confirmed":
                 applied.append(amendment)
-        return applied, proposed
+        return applied, [step for step in proposed if not (step.payload.reinstates or self._is_taken_back(step))]
+
+    def _is_taken_back(self, step: Step[Amended] | Step[Flagged]) -> bool:
+        said = step.payload
+        cancels = said.cancels if isinstance(said, Amended) else said.flag == "cancelled_by_sender"
+        return cancels and any(later.payload.reinstates and later.saw(step) for later in self.history.of(Amended))
 
     def _values(self, amendments: list[Step[Amended]]) -> tuple[Form, dict[str, Any]]:
         created = self.creation.payload

@@ -52,6 +52,8 @@ class Amended(Payload):
     report_uuid: str | None = None
     cancels: bool = False
     """The sender withdraws a confirmed request."""
+    reinstates: bool = False
+    """The sender takes back the cancellations that came before this, if no person has agreed to them."""
 
 
 class Decided(Payload):

@@ -89,6 +89,12 @@ class Record(Values):
         return self.status in LIVE and self.stage not in ("delivered", "cancelled")
 
     @property
+    def is_withdrawn(self) -> bool:
+        """Whether its sender's cancellation awaits a person."""
+        flagged = self.status == "pending" and "cancelled_by_sender" in self.flags
+        return flagged or bool(self.proposal and self.proposal.cancels)
+
+    @property
     def short_id(self) -> str:
         """The start of its id, which is enough to name it in a command."""
         return self.event_uuid[:8]

@@ -84,7 +84,7 @@ def _glue(tokens: Tokens) -> list[bool]:
 
 
 def _still_asserted(tokens: Tokens, said: list[str]) -> Iterator[int]:
-    """A precedence outlives the denial of another ("not urgent, routine") and the correction of a count alone."""
+    """The precedence in "not urgent, routine" and "patients are now urgent", and before a corrected count."""
     precedences = [index for index, role in enumerate(said) if role in PRECEDENCES]
     if not precedences:
         return
@@ -95,5 +95,6 @@ def _still_asserted(tokens: Tokens, said: list[str]) -> Iterator[int]:
     contrasted = first > 2 and words[first - 1] in (",", "but", "just", "only") and _NOT & set(words[first - 3 : first])
     correction = next((n for n in range(last, min(last + 6, len(words))) if words[n] == "correction"), None)
     recounted = correction and "total" in said[:first] and "total" in said[correction : correction + 4]
-    if (contrasted and words[first - 2] not in _NOT) or recounted:
+    regraded = first > 2 and words[first - 1] == "now" and words[first - 3] == "patients" and "if" not in words[:first]
+    if (contrasted and words[first - 2] not in _NOT) or recounted or regraded:
         yield from range(first, last + 1)

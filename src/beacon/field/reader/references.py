@@ -31,6 +31,15 @@ _UNMEANT = re.compile(
     r"(?i)(?:\b(?:not|never|dont|cannot|will|may|might|did|should|who|why)\b|n['’]t|['’]ll)(?: \w+){0,3} ?$"
     r"|\b(?:if|unless|in case|whether)\b"
 )
+_CANCELLATION = r"(?:cancel(?:l?ation)?\b(?! (?:the|my|our)\b))"
+_EVACUATION = r"(?:med[ei]vac|casevac|evac|dust.?off|(?:9|nine).?line|bird|helo|helicopter|ambulance)\b"
+_REINSTATES = re.compile(
+    r"(?i)\b(?:(?:disregard|ignore|belay|cancel|scratch|withdraw|retract|forget|take back) "
+    rf"(?:my|our|the|that)(?: last| previous| earlier)?(?: {_EVACUATION})? {_CANCELLATION}"
+    rf"|(?:reinstate|(?:do not|don['’]?t) cancel|still (?:need|require|want)s?) (?:my|our|the|that) {_EVACUATION}"
+    rf"|{_EVACUATION}(?: request)? (?:is )?(?:back on\b(?! \w)|reinstated|(?:still )?stands\b(?! by)"
+    r"|still (?:needed|required)))"
+)
 _LIFTED = re.compile(r"(?i)\b(?:cancel|lift)(?:l?ed|ing)? (?:the |my |that )?$")
 _OBJECT = re.compile(r"(?i)\w+ (?:the|our|my|that|check) (\w+(?: \w+)?)")
 _THE_LAST = re.compile(r"(?i)(?:last|previous|earlier|request|call|message|report|one|above|first|second)\b")
@@ -39,12 +48,18 @@ _THE_LAST = re.compile(r"(?i)(?:last|previous|earlier|request|call|message|repor
 def references(
     text: str, mentions: Sequence[Mention], drafts: Sequence[Draft], sender: Mention | None
 ) -> list[Reference]:
-    """One for each act, with the kind of record and the unit that it is about where the words tell."""
-    found: dict[tuple[str, str | None], Reference] = {}
+    """One for each act and kind, with the kind of record and the unit that it is about where the words tell."""
+    found: dict[tuple[str, object], Reference] = {}
+    pleas = [match.span() for match in _REINSTATES.finditer(text)]
     spoken_for = [mention for mention in mentions if mention.role == "unit" and _is_spoken_for(mention)]
-    for act, span in _acts(text, mentions, drafts):
+    for act, span in [*_acts(text, mentions, drafts), *(("reinstates", plea) for plea in pleas)]:
         start, end = sentences_around(text, [span])
-        before, rest = text[start : span[0]], text[span[0] : end]
+        if act != "reinstates" and any(first < span[1] and span[0] < last for first, last in pleas):
+            continue
+        # In "cancel the fire mission, we still need the bird" it is not the bird that is cancelled.
+        start = max([start, *(last for _, last in pleas if last <= span[0])])
+        stop = min([end, *(first for first, _ in pleas if first > span[0])])
+        before, rest = text[start : span[0]], text[span[0] : stop]
         kind = _kind(rest) or _kind(before)
         named = (mention for mention in spoken_for if span[1] <= mention.span[0] < end)
         unit = name_of(speaker) if (speaker := next(named, sender)) else None
@@ -54,9 +69,11 @@ def references(
             reference = Reference("check_fire", span, "fires", unit)
         elif act == "cancels" and not _UNMEANT.search(before) and _cancels_a_report(rest, kind):
             reference = Reference("cancels", span, kind, unit)
+        elif act == "reinstates" and not _UNMEANT.search(before) and "?" not in text[span[0] : end]:
+            reference = Reference("reinstates", span, kind, unit)
         else:
             continue
-        found.setdefault((act, reference.kind), reference)
+        found.setdefault((act, span if act == "reinstates" else reference.kind), reference)
     return list(found.values())
 
 

@@ -23,7 +23,7 @@ class Draft:
 class Reference:
     """Words that are about an earlier message: "correction to my last", "cancel the MEDEVAC", "check fire"."""
 
-    act: Literal["amends", "cancels", "check_fire"]
+    act: Literal["amends", "cancels", "reinstates", "check_fire"]
     span: Span
     kind: str | None = None
     unit: str | None = None

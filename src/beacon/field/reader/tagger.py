@@ -21,18 +21,18 @@ _Span = tuple[int, int, int]
 
 # A topic that the message as a whole shows gets its likeliest token as a cue, even where no token is sure to be one.
 PRESENT = 0.5
-# A full stretch takes 30 MB while the model runs, and the runtime keeps what it has once needed.
-RUNS_AT_ONCE = 2
+# A run's memory grows with the square of its tokens, to 50 MB, and the runtime keeps what it has once needed.
+LONG = 100
 # Two of these never stand side by side with nothing between them.
 _UNBROKEN = np.isin(ROLES, ("freq", "period", "count", "uom", *LINES))
 
 
 class Tagger:
-    """The model in one file."""
+    """The model in one file. Long stretches take turns, and keep no short one waiting."""
 
     def __init__(self, path: Path, vocabulary: Vocabulary) -> None:
         self._session = inference.session(path)
-        self._running = threading.Semaphore(RUNS_AT_ONCE)
+        self._short_runs, self._long_runs = threading.Semaphore(2), threading.Semaphore(1)
         lists = self._session.get_modelmeta().custom_metadata_map
         self.encoder = Encoder(lists["pieces"].split("\n"), lists["words"].split("\n"), vocabulary)
 
@@ -40,7 +40,7 @@ class Tagger:
         """What the model finds in a stretch of a message."""
         encoding = self.encoder.encode(tokens, roster)
         inputs = {"rows": np.array([encoding.rows], np.int64), "picks": np.array([encoding.firsts], np.int64)}
-        with self._running:
+        with self._long_runs if len(tokens) > LONG else self._short_runs:
             *by_row, present, links = (output[0] for output in self._session.run(None, inputs))
         return _decode(tokens, [scores[inputs["picks"][0]] for scores in by_row], present, links)
 

@@ -30,10 +30,12 @@ def unread(
 ) -> list[Span]:
     """`strange` has the words that the tagger does not know at all, and `left_out` what was over a limit."""
     used = _covered(span for draft in reading.records for spans in draft.evidence.values() for span in spans)
+    used |= _covered(reference.span for reference in reading.references if reference.act == "reinstates")
     roles = _missed_roles(reading)
     suspects = [m.span[0] for m in mentions if m.role in roles and m.asserted >= SUSPECT and m.span[0] not in used]
     if not any(draft.kind in ("medevac", "query") for draft in reading.records):
-        excused = used | _covered(_sentences_with(text, [reference.span[0] for reference in reading.references]))
+        about_earlier = [reference.span[0] for reference in reading.references if reference.act != "reinstates"]
+        excused = used | _covered(_sentences_with(text, about_earlier))
         suspects += [sign for sign in _casualty_signs(text) if sign not in excused]
     if len(strange) > 1 and sum(end - start for start, end in strange) > len(text) * (0.5 if reading.records else 0.3):
         suspects += [start for start, _ in strange]

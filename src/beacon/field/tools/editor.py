@@ -74,6 +74,11 @@ class Editor:
             warnings = reading_warnings(self._log.history(record.event_uuid))
             self._log.append(record.event_uuid, Amended(cancels=True, warnings=warnings, report_uuid=report_uuid), by)
 
+    def reinstate(self, record: Record, report_uuid: str, by: str | None = None) -> None:
+        """Take back the sender's cancellation, to which no person has agreed yet."""
+        warnings = reading_warnings(self._log.history(record.event_uuid))
+        self._log.append(record.event_uuid, Amended(reinstates=True, warnings=warnings, report_uuid=report_uuid), by)
+
     def flag(self, record: Record, flag: Flag, report_uuid: str, by: str | None = None) -> None:
         """Mark a request at once, with no decision."""
         if flag not in record.flags:
