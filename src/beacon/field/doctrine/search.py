@@ -15,7 +15,7 @@ from beacon.field.doctrine.words import Coverage, Terms
 
 CANDIDATES = 100
 
-# Chosen on the tuning questions of `benchmarks/library.py`.
+# Chosen on the tuning questions of `benchmarks/data/library.yaml`.
 MEANING_SHARE = 0.8
 ENOUGH_WITH_MEANING = 0.32
 ENOUGH_IN_ONE_WORD = 0.6

@@ -2,24 +2,22 @@
 
 import json
 import math
-import re
 from collections.abc import Collection
 from itertools import pairwise
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from beacon.core.search import GRAMMAR, words_in
+
 MAX_TERMS = 32
 HEADING_WEIGHT = 2.0
 
 _NUMBERS = tuple("zero one two three four five six seven eight nine ten".split())
-# Grammar, and the words with which people ask: neither says what a question is about.
-_IDLE = frozenset(
-    """a about according after again all also am an and another any are as at be because been before being between both
-    but by can could d did difference do doctrine does don each else explain for from get give go goes got had has have
-    he her his how i if in into is it its just know ll m many may me mean means might more much must my need no not now
-    of on or other our own please question quick re really remind s say says shall she should so some stand stands such
-    t tell than that the their them then there these they this those to up us ve very want was we were what whats when
-    where whether which while who whom whose why will with would you your""".split()
+# With the words in which people ask about doctrine.
+_IDLE = GRAMMAR | frozenset(
+    """according am because between d difference doctrine don explain get give go goes got had he her his know
+    ll m many may mean means might more much must need now please question quick re really remind say says
+    shall she stand stands tell ve very want whats whom""".split()
 )
 
 
@@ -35,7 +33,7 @@ class Terms:
     """A question as FTS5 queries, in which its words are only words."""
 
     def __init__(self, question: str) -> None:
-        words = re.findall(r"[^\W_]+", question.lower())
+        words = words_in(question.lower())
         telling = set(words) - _IDLE
         self._terms = list(dict.fromkeys(_either_spelling(word) for word in words if word in telling))[:MAX_TERMS]
         # "Line 6" is more than a passage that has both "line" and "6".

@@ -11,19 +11,16 @@ from zlib import crc32
 
 from Stemmer import Stemmer
 
+from beacon.core.search import GRAMMAR
+
 Field = Literal["text", "defines", "word"]
 
 IDENTIFIER = re.compile(r"\w+")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
 _PAIRS = re.compile("(?=([\u3040-\u30ff\u3400-\u9fff].))")
 _LOOKS_LIKE_CODE = re.compile(r"`[\w.:]+(?:\(\))?`|\w+(?=\()|\w*(?:_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})\w*")
-# Grammar, and the words with which people ask about code.
-IDLE = frozenset(
-    """a about after again all also an and another any are as at be been before being both but by can could did do does
-    each else for from happen happens has have how i if in instead into is it its just me my no not of on once one only
-    onto or other our out own s should so some such t than that the their them then there these they this those to too
-    up us was we were what when where whether which while who whose why will with without would you your""".split()
-)
+# With the words in which people ask about code.
+IDLE = GRAMMAR | frozenset("happen happens instead once one only onto out too without".split())
 KEYWORDS = frozenset(word.lower() for word in keyword.kwlist) | frozenset(
     """self cls this const let var func fn function pub public private protected static final void int str string bool
     null nil new mut param type optional args kwargs""".split()
