@@ -1,14 +1,14 @@
-"""Spoken messages for the voice benchmark and tests: made once with Piper, and kept under `.cache/`."""
+"""Spoken messages for the voice benchmark: made once with Piper, and kept under `.cache/`."""
 
 import hashlib
 import json
-import os
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from beacon.core import inference
 from beacon.core.hub import fetch
 from beacon.field.voice.audio import RATE, Samples, as_wav, decode
 
@@ -46,13 +46,9 @@ def _in_band(samples: Any) -> Samples:
 
 @cache
 def _speaker(voice: str) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-    from piper import PiperConfig, PiperVoice
-
     name = f"en/{voice.replace('-', '/')}/{voice}.onnx"
     model, config = fetch("rhasspy/piper-voices", [name, f"{name}.json"]).values()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(model, options)
+    session = inference.session(model)
+    from piper import PiperConfig, PiperVoice  # Only now, with the runtime's telemetry off.
+
     return PiperVoice(session=session, config=PiperConfig.from_dict(json.loads(config.read_bytes())))

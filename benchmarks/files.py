@@ -1,20 +1,23 @@
-"""How fast files go in and out: `python -m benchmarks.files [--rows N] [--messages N]`."""
+"""A LOGSTAT sheet of 5,000 amounts is imported as CSV, imported again as xlsx, exported and retracted, and a chat log
+of 200 messages is imported. While the sheet is written, a second connection to the database reports a MEDEVAC five
+times a second.
+"""
 
-import argparse
 import io
-import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from functools import partial
-from pathlib import Path
 
 from openpyxl import Workbook
 
-from beacon.core.console import say_table
 from beacon.field import Node
 from beacon.field.files.export import export
+from benchmarks.figures import Figure, milliseconds, percentile, seconds
+from tests.support import REPORT
 
+ROWS = 2500
+MESSAGES = 200
 START = datetime(2026, 1, 1, tzinfo=UTC)
 ITEMS = ("diesel", "water", "JP-8", "engine oil")
 
@@ -44,35 +47,23 @@ def chat_log(count: int) -> bytes:
     return "\n".join(line.format(START + timedelta(minutes=n), n % 9, 9000 - n) for n in range(count)).encode()
 
 
-def timed(label: str, count: int, work: Callable[[], object]) -> tuple[str, str, str, str]:
-    """One row of the table."""
-    started, used = time.perf_counter(), time.process_time()
-    work()
-    seconds, processor = time.perf_counter() - started, time.process_time() - used
-    return label, f"{count:,}", f"{seconds:.2f}", f"{processor:.2f}"
-
-
-def main() -> None:
-    """Print the table."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=1000)
-    parser.add_argument("--messages", type=int, default=100)
-    arguments = parser.parse_args()
-    rows, records = sheet_rows(arguments.rows), 2 * arguments.rows
-    csv = "\n".join(",".join(map(str, row)) for row in rows).encode()
-    with tempfile.TemporaryDirectory() as home, Node(Path(home) / "field.db", home=home) as node:
-        add = node.importer.add
-        node.desk.read("Load the reader first")
-        table = [
-            ("Work", "Entries", "Seconds", "Processor seconds"),
-            timed("Import a CSV sheet", records, partial(add, csv, "a.csv")),
-            timed("The same again as xlsx, adding nothing", records, partial(add, as_xlsx(rows), "a.xlsx")),
-            timed("Export CSV", records, lambda: list(export(node.catalogue, "csv", exercise=False))),
-            timed("Retract the sheet", records, partial(node.importer.retract, "a.csv")),
-            timed("Import a chat log", arguments.messages, partial(add, chat_log(arguments.messages), "a.txt")),
-        ]
-    say_table(table)
-
-
-if __name__ == "__main__":
-    main()
+def figures() -> Iterator[Figure]:
+    rows, amounts = sheet_rows(ROWS), f"{2 * ROWS:,} amounts"
+    csv, xlsx = "\n".join(",".join(map(str, row)) for row in rows).encode(), as_xlsx(rows)
+    with Node() as node, Node() as live, ThreadPoolExecutor(1) as pool:
+        add, waits = node.importer.add, []
+        for one in (node, live):
+            one.desk.read("Load the reader first")
+        importing = pool.submit(seconds, lambda: add(csv, "a.csv"))
+        while not importing.done():
+            waits.append(milliseconds(lambda: live.ask(REPORT)))
+            time.sleep(0.2)
+        yield Figure(f"import a CSV sheet of {amounts}", importing.result(), "s")
+        yield Figure("a MEDEVAC reported meanwhile, median", percentile(waits, 50), "ms")
+        yield Figure("a MEDEVAC reported meanwhile, slowest", max(waits), "ms")
+        yield Figure("the same sheet as xlsx, adding nothing", seconds(lambda: add(xlsx, "a.xlsx")), "s")
+        yield Figure("export it as CSV", seconds(lambda: list(export(node.catalogue, "csv", exercise=False))), "s")
+        yield Figure("retract it", seconds(lambda: node.importer.retract("a.csv")), "s")
+        yield Figure(
+            f"import a chat log of {MESSAGES} messages", seconds(lambda: add(chat_log(MESSAGES), "a.txt")), "s"
+        )

@@ -1,48 +1,57 @@
-"""How fast and how right the library is: `python -m benchmarks.library`.
+"""Three real manuals (Debian 12's Reference, Policy Manual and filesystem standard, fetched with `apt-get download`)
+are joined into one PDF of 504 pages, which is added beside the shipped reference. No military manual is measured.
 
-The manuals are Debian 12's packages `debian-reference-en` and `debian-policy`, joined into one PDF of 504 pages.
+The questions are model-written, avoid their page's wording, and have one right page each. They were fixed before the
+ranking was tuned on 34 others. The reference has since gained words that four of its questions use, which flatters
+it.
 """
 
-import argparse
 import gzip
 import io
-import statistics
-import sys
+import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import pypdfium2
 import yaml
 
-from beacon.core import embeddings
-from beacon.core.console import say, say_table
+from beacon.core import hub
 from beacon.field import Node
 from beacon.field.doctrine.library import Library
 from beacon.field.doctrine.views import Passage
+from benchmarks.figures import Figure, percentile, seconds
+from tests.local_models import pulled
 
 QUESTIONS = Path(__file__).parent / "data" / "library.yaml"
-MODELS = Path(__file__).parents[1] / ".cache" / "models"
+CACHE = Path(__file__).parents[1] / ".cache" / "manuals"
+PACKAGES = ("debian-reference-en=2.100", "debian-policy=4.6.2.0")
 MANUALS = (
     "debian-reference/debian-reference.en.pdf",
     "doc/debian-policy/policy.pdf.gz",
     "doc/debian-policy/fhs/fhs-3.0.pdf.gz",
 )
-PAGES = 504
 NAME = "manuals.pdf"
+GROUPS = {
+    "manuals": "right page in the top 3",
+    "reference": "right section of the reference in the top 3",
+    "unanswerable": '"not found" when there is no answer',
+}
 
 Wanted = int | str | None
 
 
-def joined_manuals(share: Path) -> bytes:
+def joined_manuals() -> bytes:
+    if not CACHE.is_dir():
+        with hub.installing(CACHE) as unpacked, tempfile.TemporaryDirectory() as folder:
+            subprocess.run(["apt-get", "-qq", "download", *PACKAGES], cwd=folder, check=True)
+            for package in Path(folder).glob("*.deb"):
+                subprocess.run(["dpkg-deb", "--extract", package, unpacked], check=True)
     joined, file = pypdfium2.PdfDocument.new(), io.BytesIO()
-    for path in (share / name for name in MANUALS):
-        if not path.exists():
-            sys.exit(f"{path} is missing: apt-get install debian-reference-en debian-policy")
+    for path in (CACHE / "usr" / "share" / name for name in MANUALS):
         data = path.read_bytes()
         joined.import_pages(pypdfium2.PdfDocument(gzip.decompress(data) if path.suffix == ".gz" else data))
-    if len(joined) != PAGES:
-        sys.exit(f"the manuals have {len(joined)} pages, but the questions are labelled for Debian 12's {PAGES}")
     joined.save(file)
     return file.getvalue()
 
@@ -53,46 +62,27 @@ def is_right(results: list[Passage], wanted: Wanted) -> bool:
     return any(wanted == found.heading or (found.document, found.page) == (NAME, wanted) for found in results)
 
 
-def measure(library: Library, groups: dict[str, dict[str, Wanted]], failures: bool) -> list[str]:
+def searches(library: Library) -> Iterator[Figure]:
     library.search("warm up")
-    cells, times = [], []
-    for questions in groups.values():
+    method, times = library.status().method, []
+    for group, questions in yaml.safe_load(QUESTIONS.read_bytes())["test"].items():
         right = 0
         for question, wanted in questions.items():
             started = time.perf_counter()
-            results = library.search(question, 3).results
+            right += is_right(library.search(question, 3).results, wanted)
             times.append((time.perf_counter() - started) * 1000)
-            right += is_right(results, wanted)
-            if failures and not is_right(results, wanted):
-                say(f"{question} Wanted {wanted}, got {[found.citation for found in results]}")
-        cells.append(f"{right}/{len(questions)}")
-    return [library.status().method, *cells, f"{statistics.median(times):.0f} ms", f"{max(times):.0f} ms"]
+        target = 85 if (method, group) == ("words+embeddings", "manuals") else None
+        what = f"{method}: {GROUPS[group]}, of {len(questions)}"
+        yield Figure(what, 100 * right / len(questions), "%", at_least=target)
+    yield Figure(f"{method}: a query, median", percentile(times, 50), "ms")
+    yield Figure(f"{method}: a query, slowest", max(times), "ms", at_most=100)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--split", choices=("test", "tuning"), default="test")
-    parser.add_argument("--share", type=Path, default=Path("/usr/share"), help="where the packages are unpacked")
-    parser.add_argument("--failures", action="store_true", help="list the questions that were missed")
-    options = parser.parse_args()
-    groups = yaml.safe_load(QUESTIONS.read_bytes())[options.split]
-    data = joined_manuals(options.share)
-    if not embeddings.is_installed(MODELS):
-        embeddings.pull(MODELS)
-    rows = [["method", *groups, "median", "slowest"]]
-    with tempfile.TemporaryDirectory() as home:
-        with Node(home=home) as node:
-            started = time.perf_counter()
-            document = node.library.add(data, NAME)
-            say(f"{PAGES} pages, {document.passages} passages: searchable in {time.perf_counter() - started:.1f} s")
-            rows.append(measure(node.library, groups, options.failures))
-        with Node(home=home, models_dir=MODELS) as node:
-            started = time.perf_counter()
-            node.library.embed()
-            say(f"embedded in {time.perf_counter() - started:.0f} s")
-            rows.append(measure(node.library, groups, options.failures))
-    say_table(rows)
-
-
-if __name__ == "__main__":
-    main()
+def figures() -> Iterator[Figure]:
+    data, models = joined_manuals(), pulled("embeddings")
+    with Node() as node:
+        yield Figure("504 pages are searchable by words in", seconds(lambda: node.library.add(data, NAME)), "s", 15)
+        yield from searches(node.library)
+    with Node(models_dir=models) as node:
+        yield Figure("they are embedded in", seconds(node.library.embed), "s")
+        yield from searches(node.library)

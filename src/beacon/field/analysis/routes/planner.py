@@ -106,7 +106,8 @@ class Planner:
         if not (ways or spots):
             # Readers and people alike write "Copper and Zinc" as one value.
             parts = re.split(r"[,;&]|\band\b|\bor\b", name, flags=re.IGNORECASE)
-            yield from self.closing(list(filter(None, map(str.strip, parts))), why) if len(parts) > 1 else [Closure(name, why)]
+            names = list(filter(None, map(str.strip, parts)))
+            yield from self.closing(names, why) if len(parts) > 1 else [Closure(name, why)]
 
     def _locate(self, name: str, network: "Network") -> Point:
         if places := network.places_named(name):
