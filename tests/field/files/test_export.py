@@ -80,8 +80,9 @@ def told(records):
 
 
 def test_an_export_that_a_spreadsheet_saved_again_is_still_one(node, client, make_node):
-    level = node.report_consumption(unit="Alpha Co", item="diesel", quantity=12.5, time="0600")
-    saved = client.get("/export").text.replace(",", ";").replace("12.5", "12,5").replace("0600", "600").encode("utf-16")
+    level = node.report_consumption(unit="Alpha Co", item="diesel", quantity=1400.5, time="0600")
+    text = client.get("/export").text.replace(",", ";").replace("1400.5", "1.400,5").replace(";0600;", ";600;")
+    saved = f"Tuesday's records\n{text.replace('event_uuid', 'Event UUID')}".encode("utf-16")
     assert node.importer.add(saved, "saved.csv").id is None
     assert make_node("bravo").importer.add(saved, "saved.csv").entries[0].records[0].fields == level.fields
 

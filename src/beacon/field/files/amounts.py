@@ -70,6 +70,12 @@ def require_measure(text: str, vocabulary: Vocabulary) -> Measure:
     raise Unreadable(f"{quoted(text)} is not a unit of measure, such as gal, l, kg, rounds, cases or each")
 
 
+def whole(value: float) -> float:
+    """One spelling for 12 and 12.0, without the dust of a spreadsheet's arithmetic."""
+    value = round(value, 6)
+    return int(value) if abs(value) < 1e15 and value == int(value) else value
+
+
 class Amounts:
     """Reads the amounts of one file. `1,400` alone could be two numbers, but a `12.5` elsewhere settles it."""
 

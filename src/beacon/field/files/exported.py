@@ -5,26 +5,29 @@ from contextlib import suppress
 from typing import Any, get_args
 
 from beacon.core.text import without_surrogates
+from beacon.field.files.amounts import Amounts, whole
+from beacon.field.files.columns import words_of
 from beacon.field.files.contents import Contents, Entry, FilledForm, Job, Unreadable
 from beacon.field.files.export import BETWEEN_VALUES, COLUMN_OF_FIELD, coordinates, field_names, unguarded
+from beacon.field.files.sections import MAX_TITLE_ROWS
 from beacon.field.files.stamps import whole_stamp
-from beacon.field.files.tables import Cell, Table
+from beacon.field.files.tables import Cell, Row, Table
 from beacon.field.files.timeline import Mark, place
 from beacon.field.forms import FORMS, Fields, Kind, fill
 from beacon.field.grids import GridError, parse_grid
 
 _LISTS = ("equipment", "cbrn", "avoid")
-_NUMBERS = ("lat", "lon", "frequency", "quantity", "percent", "hours")
+_NUMBERS = ("lat", "lon", "frequency", "percent", "hours")
 
 
 def is_export(table: Table) -> bool:
     """Whether a sheet has the header that `beacon export` writes."""
-    return bool(table.rows) and {"event_uuid", "kind", "reported_at"} <= set(table.rows[0].cells)
+    return _header_index(table) is not None
 
 
 def read_export(table: Table, job: Job) -> Contents:
     """The records of such a sheet, which may have been through a spreadsheet program."""
-    return read_records(_records(table), job)
+    return read_records(_records(table, job), job)
 
 
 def read_records(records: Iterable[tuple[str, dict[str, Any]]], job: Job) -> Contents:
@@ -54,13 +57,28 @@ def _form(where: str, record: dict[str, Any]) -> FilledForm:
     return FilledForm(where, fill(str(kind), fields), exported_as=uuid)
 
 
-def _records(table: Table) -> Iterator[tuple[str, dict[str, Any]]]:
-    header, *rows = table.rows
+def _header_index(table: Table) -> int | None:
+    rows = enumerate(table.rows[:MAX_TITLE_ROWS])
+    return next((index for index, row in rows if {"event_uuid", "kind", "reported_at"} <= set(_names(row))), None)
+
+
+def _names(header: Row) -> list[str]:
+    return [words_of(str(cell)[:100]).replace(" ", "_") for cell in header.cells]
+
+
+def _records(table: Table, job: Job) -> Iterator[tuple[str, dict[str, Any]]]:
+    header, *rows = table.rows[_header_index(table) :]
+    names, commas = _names(header), table.separator == ","
+    numbers = (row.cell(names.index(name)) for name in ("quantity", *_NUMBERS) if name in names for row in rows)
+    amounts = Amounts(numbers, job.vocabulary, job.options.decimal or ("point" if commas else None), commas)
     for row in rows:
-        cells = {str(name): cell for name, cell in zip(header.cells, row.cells, strict=False) if cell != ""}
-        names = field_names(str(cells["kind"])) if cells.get("kind") in FORMS else ()
-        columns = {name: COLUMN_OF_FIELD.get(name, name) for name in names}
+        cells = {name: cell for name, cell in zip(names, row.cells, strict=False) if cell != ""}
+        known = field_names(str(cells["kind"])) if cells.get("kind") in FORMS else ()
+        columns = {name: COLUMN_OF_FIELD.get(name, name) for name in known}
         fields = {name: _value(name, cells[column], table) for name, column in columns.items() if column in cells}
+        with job.at(row.where):
+            if "quantity" in fields and (amount := amounts.read(cells["quantity"])).value is not None:
+                fields["quantity"] = fields["quantity"] if amount.measure else whole(amount.value)
         yield row.where, cells | {"fields": _without_derived_point(fields)}
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from beacon.field.files.amounts import Amount, Amounts, Measure, colour_named, measure_named, require_measure
+from beacon.field.files.amounts import Amount, Amounts, Measure, colour_named, measure_named, require_measure, whole
 from beacon.field.files.columns import MEASURES, Column, Role, class_named, words_of
 from beacon.field.files.contents import Job, Unreadable, quoted
 from beacon.field.files.headers import Header
@@ -79,18 +79,18 @@ def _measured(cell: Cell, column: Column, labels: Labels, amounts: Amounts, job:
     amount, kind = amounts.read(cell), _kind(column, labels, job)
     fields: Fields = {"measure": kind}
     if kind == "used" and (hours := column.hours or _hours(labels)):
-        fields["hours"] = _whole(hours)
+        fields["hours"] = whole(hours)
     if amount.value is None:
         return fields | {"status": amount.colour}
     measure = _measure(amount, column, labels, job)
     if measure is None:
-        return fields | {"quantity": _whole(amount.value)}
+        return fields | {"quantity": whole(amount.value)}
     if measure.uom == "%":
         if 0 < amount.value < 1 and not amount.measure:
             raise Unreadable(f"{amount.value:g} could be {amount.value:g}% or {amount.value:.0%}: write the % sign")
-        return fields | {"percent": _whole(amount.value)}
+        return fields | {"percent": whole(amount.value)}
     remarks = measure.counted_in and f"counted in {measure.counted_in}"
-    return fields | {"quantity": _whole(amount.value * measure.factor), "uom": measure.uom, "remarks": remarks}
+    return fields | {"quantity": whole(amount.value * measure.factor), "uom": measure.uom, "remarks": remarks}
 
 
 def _kind(column: Column, labels: Labels, job: Job) -> str:
@@ -138,9 +138,3 @@ def _with_colour(records: list[Fields], labels: Labels, row: Row, job: Job) -> l
         return records
     supply = {name: records[0][name] for name in ("item", "supply_class")} if records else _supply(None, labels, job)
     return [*records, supply | {"measure": "on_hand", "status": colour}]
-
-
-def _whole(value: float) -> float:
-    """One spelling for 12 and 12.0, without the dust of a spreadsheet's arithmetic."""
-    value = round(value, 6)
-    return int(value) if abs(value) < 1e15 and value == int(value) else value
