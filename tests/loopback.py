@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,7 +12,8 @@ from urllib.parse import parse_qsl, urlsplit
 class Loopback:
     """Listens at `url` until its `with` ends.
 
-    A subclass's `answer(request)` returns the status, the body (bytes as they are, else as JSON) and the headers.
+    A subclass's `answer(request)` returns the status, the body and the headers. Bytes are sent as they are, an
+    iterator's as they come, and anything else as JSON.
     """
 
     def __init__(self, port=0):
@@ -41,13 +43,15 @@ class Request(BaseHTTPRequestHandler):
         self.route, self.query = address.path, dict(parse_qsl(address.query))
         self.data = self.rfile.read(int(self.headers["content-length"] or 0))
         status, body, headers = self.server.owner.answer(self)
-        data = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
+        if not isinstance(body, Iterator):
+            data = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
+            body, headers = [data], {"content-length": len(data), **headers}
         with suppress(ConnectionError):  # The client has given up on a slow reply.
             self.send_response(status)
-            for name, value in {"content-type": "application/json", "content-length": len(data), **headers}.items():
+            for name, value in {"content-type": "application/json", **headers}.items():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(data)
+            self.wfile.writelines(body)
 
     do_POST = do_PUT = do_PATCH = do_DELETE = do_GET
 

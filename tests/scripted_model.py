@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from dataclasses import dataclass, field
 
 from tests.loopback import Loopback
@@ -48,6 +49,17 @@ def held(reply=None):
     reply = reply or says("Too late.")
     reply.gate = threading.Event()
     return reply
+
+
+def dripping():
+    """A reply that never ends, and is never silent for long enough to time a read out."""
+
+    def drops():
+        while True:
+            yield b" "
+            time.sleep(0.2)
+
+    return Reply(drops())
 
 
 class ScriptedModel(Loopback):

@@ -48,6 +48,12 @@ class InvalidInput(BeaconError):
     status = 422
 
 
+class Busy(BeaconError):
+    """Too much is waiting already. The same request may succeed later."""
+
+    status = 429
+
+
 class StorageError(BeaconError):
     """Stored data is locked, read-only, corrupt, too new or out of space."""
 

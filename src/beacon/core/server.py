@@ -1,7 +1,9 @@
 """Running an application until it is told to stop."""
 
+import asyncio
 import gc
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,12 +31,27 @@ def url_of(listener: socket.socket, secure: bool = False) -> str:
     return f"{'https' if secure else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def serve(app: FastAPI, listener: socket.socket, certificate: Path | None = None, key: Path | None = None) -> None:
-    """Serve until interrupted."""
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, interrupt: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._interrupt = interrupt
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await asyncio.gather(super().shutdown(sockets), asyncio.to_thread(self._interrupt))
+
+
+def serve(
+    app: FastAPI,
+    listener: socket.socket,
+    certificate: Path | None = None,
+    key: Path | None = None,
+    interrupt: Callable[[], None] = lambda: None,
+) -> None:
+    """Serve until told to stop. `interrupt` then ends whatever requests wait for, so that each gets its answer."""
     config = uvicorn.Config(
         app, log_level="warning", timeout_graceful_shutdown=5, ssl_certfile=certificate, ssl_keyfile=key
     )
-    server = app.state.server = uvicorn.Server(config)
+    server = app.state.server = _Server(config, interrupt)
     # What is loaded by now stays for good, and looking through it for garbage would stall a request for 50 ms.
     gc.freeze()
     with suppress(KeyboardInterrupt):

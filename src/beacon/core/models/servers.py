@@ -1,10 +1,12 @@
 """Finding out which program serves a model, and what it offers. Each has routes of its own for that."""
 
 from collections.abc import Mapping
+from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import httpx2
+from pydantic_core import from_json
 
 from beacon.core.models.settings import LEMONADE_URL, OPENAI_URL, Endpoint
 from beacon.core.models.turns import ModelError
@@ -12,6 +14,7 @@ from beacon.core.models.turns import ModelError
 Kind = Literal["lemonade", "ollama", "llama-server", "openai", "other"]
 
 PROBE_TIMEOUT_S = 2.0
+MAX_REPLY_BYTES = 4 << 20
 USUAL_URLS = (
     LEMONADE_URL,
     "http://127.0.0.1:8000/v1",  # Lemonade before 10.1, and vLLM
@@ -40,9 +43,25 @@ class Offer:
     """The tokens that it really gives the model, where it tells."""
 
 
+class _Client(httpx2.AsyncClient):
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        """A reply is read whole, and no further than the limit, however small it was while compressed."""
+        reply, body = await super().send(request, **options | {"stream": True}), bytearray()
+        async with aclosing(reply):
+            async for chunk in reply.aiter_bytes():
+                body += chunk
+                if len(body) > MAX_REPLY_BYTES:
+                    raise ModelError(
+                        f"the reply from {request.url.host} is larger than the limit of {MAX_REPLY_BYTES >> 20} MiB: "
+                        "check BEACON_BASE_URL"
+                    )
+        headers = [pair for pair in reply.headers.raw if pair[0].lower() != b"content-encoding"]
+        return httpx2.Response(reply.status_code, headers=headers, content=bytes(body), request=request)
+
+
 def http_client(url: str, **options: Any) -> httpx2.AsyncClient:
     """A server on plain HTTP is a local one, which the proxy of the environment must not see."""
-    return httpx2.AsyncClient(trust_env=url.startswith("https:"), **options)
+    return _Client(trust_env=url.startswith("https:"), **options)
 
 
 def unreachable(endpoint: Endpoint) -> ModelError:
@@ -101,7 +120,7 @@ class Server:
             raise unreachable(self._endpoint) from None
         body = _object(reply)
         if reply.is_error or body.get("status") == "error":
-            reason = body.get("message") or body.get("error") or f"status {reply.status_code}"
+            reason = str(body.get("message") or body.get("error") or f"status {reply.status_code}")[:240]
             raise ModelError(f"Lemonade could not load {name} ({reason}): check BEACON_MODEL and BEACON_CTX_SIZE")
 
     async def context(self, kind: Kind) -> int | None:
@@ -133,7 +152,7 @@ class Server:
 
 def _object(reply: httpx2.Response) -> dict[str, Any]:
     try:
-        body = reply.json()
+        body = from_json(reply.content)
     except ValueError:
         return {}
     return body if isinstance(body, dict) else {}

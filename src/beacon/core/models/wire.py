@@ -12,6 +12,7 @@ from pydantic_ai.models.instrumented import InstrumentationSettings
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings as RequestSettings
 from pydantic_ai.tools import ToolDefinition
+from pydantic_core import from_json, to_json
 
 from beacon.core.extras import require
 from beacon.core.models.dialects import extra_body
@@ -23,6 +24,7 @@ from beacon.core.text import without_surrogates
 History = list[messages.ModelMessage]
 
 CONNECT_TIMEOUT_S = 5.0
+MAX_CALLS = 100
 # No tokeniser packs more than this into a token on average, so a lower count means that the prompt was cut.
 MOST_CHARACTERS_PER_TOKEN = 7
 # The SDKs insist on a key, and would otherwise take another service's from the environment.
@@ -61,7 +63,9 @@ class Wire:
             parameters.output_object = OutputObjectDefinition(schema, name="reply")
         try:
             response = await self._request(kind, [*self._earlier(brief), *history, request], parameters, brief)
-        except (exceptions.AgentRunError, exceptions.UserError) as error:
+        except ModelError:
+            raise
+        except Exception as error:  # The SDKs fail in many ways on a reply that is not what they expect.
             raise self._explained(error, kind) from error
         if kind == "ollama":
             sent = len(instructions) + len(str(said)) + sum(len(json.dumps(tool.parameters)) for tool in tools)
@@ -117,6 +121,8 @@ class Wire:
         cut_off = response.finish_reason == "length"
         if cut_off and brief.max_tokens is None:
             raise self._cut_off()
+        if len(response.tool_calls) > MAX_CALLS:
+            raise ModelError(f"the model made {len(response.tool_calls):,} calls at once, and the limit is {MAX_CALLS}")
         calls = [Call(call.tool_call_id, call.tool_name, _arguments(call)) for call in response.tool_calls]
         text = without_surrogates(response.text or "").strip()
         if not (text or calls or cut_off):
@@ -135,6 +141,8 @@ class Wire:
         return ModelError(f"{self._endpoint} gave an empty reply: try again, or choose another BEACON_MODEL")
 
     def _explained(self, error: Exception, kind: Kind) -> ModelError:
+        if ours := _own_cause(error):
+            return ours
         if isinstance(error, exceptions.OutputTokenLimitExceeded):
             return self._cut_off()
         if isinstance(error, exceptions.ModelEmptyResponseError):
@@ -222,7 +230,16 @@ def _parts(history: History, said: str | Mapping[str, str]) -> list[messages.Mod
 
 
 def _arguments(call: messages.ToolCallPart) -> dict[str, Any] | None:
+    """Pydantic's parser refuses what could not be stored: deep nesting, lone surrogates, endless digits."""
     try:
-        return call.args_as_dict(raise_if_invalid=True)
-    except (ValueError, AssertionError):
+        arguments = from_json((call.args or "{}") if isinstance(call.args, str) else to_json(call.args or {}))
+    except (ValueError, TypeError):
         return None
+    return arguments if isinstance(arguments, dict) else None
+
+
+def _own_cause(error: BaseException | None) -> ModelError | None:
+    """The SDKs take any failure of our HTTP client for a lost connection."""
+    while error and not isinstance(error, ModelError):
+        error = error.__cause__
+    return error if isinstance(error, ModelError) else None

@@ -1,12 +1,13 @@
 """The way in for every message, whatever the engine: at once, through the queue, or again after a failure."""
 
-import logging
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Literal
 
+from beacon.core.errors import Busy
 from beacon.core.models.turns import ModelError, Usage
 from beacon.field.agent.engine import MOST_AT_ONCE, Engine
 from beacon.field.agent.filing import is_unread
@@ -26,6 +27,8 @@ from beacon.field.settings import Settings
 # How long a server's read-back of the reader's records waits for what the model may add.
 GRACE_S = 2.0
 LOOK_AGAIN_S = 0.1
+# A client that sends its message again and again while the model hangs holds a thread of the server each time.
+MOST_REPEATS = 8
 LOAD_TIMEOUT_S = 3600.0
 ORPHANED_AFTER_S = 5.0
 MOST_FAILED_SHOWN = 100
@@ -35,8 +38,6 @@ ABANDONED = "Beacon stopped while it was reading this message"
 
 Receive = Callable[[], Report]
 """Stores a message: `Desk.receive` with its arguments."""
-
-logger = logging.getLogger(__name__)
 
 
 class ModelStatus(View):
@@ -70,7 +71,7 @@ class Agent:
         self.engine = engine.name
         self.trace = engine.trace
         self.jobs = engine.jobs
-        self.queue = Queue(log, engine.jobs, engine.work, self._sweep)
+        self.queue = Queue(log, engine, self._sweep)
         self.observer = Observer(engine.model, catalogue, insights, engine.trace, settings)
         self._log = log
         self._catalogue = catalogue
@@ -79,6 +80,7 @@ class Agent:
         self._settings = settings
         self._background: ThreadPoolExecutor | None = None
         self._unread_since: dict[str, float] = {}
+        self._repeats = threading.BoundedSemaphore(MOST_REPEATS)
 
     def ask(self, receive: Receive, by: str | None = None, auto_confirm: bool = False) -> Reply:
         """Store a message, have it read and answer it. Sending a failed message again with its id retries it."""
@@ -138,7 +140,7 @@ class Agent:
 
     def stop(self) -> None:
         """End all work. A message that was with the model is kept for a retry."""
-        self.queue.stop(self._engine.interrupt)
+        self.queue.stop()
         self.observer.stop()
         background, self._background = self._background, None
         if background:
@@ -159,23 +161,26 @@ class Agent:
 
     def _models_turn(self, job: Job) -> None:
         if (background := self._background) and _has_records(self._catalogue.report(job.report_uuid)):
-            wait([background.submit(self._logged, job)], GRACE_S)
+            wait([background.submit(self._engine.models_turn_unattended, job)], GRACE_S)
         else:
             self._engine.models_turn(job)
 
-    def _logged(self, job: Job) -> None:
-        try:
-            self._engine.models_turn(job)
-        except Exception:  # Nobody waits for this thread, and the job holds the reason.
-            logger.exception("message %s failed", job.report_uuid)
-
     def _wait_for(self, uuid: str) -> None:
         """Another thread or process may be reading the same message."""
-        while (job := self.jobs.get(uuid)) and job.state == "processing":
-            if _has_records(self._catalogue.report(uuid)):
-                return
-            time.sleep(LOOK_AGAIN_S)
-            self._take_over()
+        if not self._is_awaited(uuid):
+            return
+        if not self._repeats.acquire(blocking=False):
+            raise Busy(f"this message is still being read, and {MOST_REPEATS} repeats wait already: ask again later")
+        try:
+            while self._is_awaited(uuid):
+                time.sleep(LOOK_AGAIN_S)
+                self._take_over()
+        finally:
+            self._repeats.release()
+
+    def _is_awaited(self, uuid: str) -> bool:
+        job = self.jobs.get(uuid)
+        return job is not None and job.state == "processing" and not _has_records(self._catalogue.report(uuid))
 
     def _reply(self, uuid: str) -> Reply:
         with self._log.database.read():

@@ -1,5 +1,6 @@
 """Taking one job through the chosen engine."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,6 +37,8 @@ from beacon.field.tools.toolbox import Toolbox
 MOST_AT_ONCE = 16
 MOST_INSIGHTS = 10
 
+logger = logging.getLogger(__name__)
+
 
 class Engine:
     """The reader's turn and the model's turn at a job. After the last, the job is done or has failed with a reason."""
@@ -66,11 +69,6 @@ class Engine:
         self._filing = Filing(log, catalogue, desk, toolbox.editor, vocabulary)
         self._places = threading.BoundedSemaphore(MOST_AT_ONCE)
 
-    def work(self, job: Job) -> None:
-        """Both turns."""
-        if self.readers_turn(job):
-            self.models_turn(job)
-
     def read_by_reader(self, job: Job) -> None:
         """File what the reader finds in a message that nothing has read, unless the engine is `model`."""
         report = self._catalogue.report(job.report_uuid)
@@ -93,9 +91,12 @@ class Engine:
                     self.jobs.finish(job)
             return wanted
 
-    def models_turn(self, job: Job) -> None:
-        """File what the model finds. Its failure is not raised: the job and the message's warnings hold it."""
-        if not self._places.acquire(blocking=False):
+    def models_turn(self, job: Job, patient: bool = False) -> None:
+        """File what the model finds. Its failure is not raised: the job and the message's warnings hold it.
+
+        Only a `patient` caller waits while the model has all the messages that it may have at once.
+        """
+        if not self._places.acquire(blocking=patient):
             return self.fail(job, f"the model is busy with {MOST_AT_ONCE} other messages: use /agent/enqueue")
         try:
             with self._failing(job):
@@ -110,6 +111,13 @@ class Engine:
             return None
         finally:
             self._places.release()
+
+    def models_turn_unattended(self, job: Job, patient: bool = False) -> None:
+        """`models_turn` on a thread that nobody waits for."""
+        try:
+            self.models_turn(job, patient)
+        except Exception:  # The job holds the reason.
+            logger.exception("message %s failed", job.report_uuid)
 
     def consult(self, text: str, reading: Reading, note: Note, report: Report | None = None) -> Findings:
         """What the model makes of a message, checked against it."""

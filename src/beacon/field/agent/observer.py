@@ -1,12 +1,11 @@
 """A model's insights: one pass, with no tools, after each burst of records."""
 
 import logging
-import threading
-from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel
 
+from beacon.core.background import Worker
 from beacon.core.errors import BeaconError
 from beacon.core.models.model import Model
 from beacon.field.agent.clerk import prompt
@@ -15,7 +14,6 @@ from beacon.field.agent.trace import Trace
 from beacon.field.forms.base import phrase
 from beacon.field.insights.board import Insights
 from beacon.field.log.catalogue import Catalogue
-from beacon.field.log.outbox import Trigger
 from beacon.field.log.records import LIVE, Record
 from beacon.field.settings import Settings
 from beacon.field.times import shown
@@ -52,21 +50,16 @@ class Observer:
         self._insights = insights
         self._trace = trace
         self._settings = settings
-        self._due = threading.Event()
-        self._stopped = False
-        self._thread = threading.Thread(target=self._follow, name="model-insights", daemon=True)
+        self._worker = Worker("model-insights", self._follow)
 
     def start(self) -> None:
         """Begin to follow the bursts."""
-        self._insights.watch.after_burst(self._after_burst)
-        self._thread.start()
+        self._insights.watch.after_burst(lambda triggers: self._worker.wake())
+        self._worker.start()
 
     def stop(self) -> None:
         """End, once the pass under way has."""
-        self._stopped = True
-        self._due.set()
-        if self._thread.is_alive():
-            self._thread.join()
+        self._worker.stop()
 
     def look(self) -> None:
         """Make one pass. A failure gives no insight, and a step in the trace."""
@@ -105,13 +98,10 @@ class Observer:
             record.short_id, when, record.kind, state, record.fields.get("unit"), record.summary, words, separator=" | "
         )
 
-    def _after_burst(self, triggers: Sequence[Trigger]) -> None:
-        self._due.set()
-
     def _follow(self) -> None:
-        while self._due.wait():
-            self._due.clear()
-            if self._stopped:
+        while True:
+            self._worker.wait()
+            if self._worker.stopped:
                 return
             try:
                 self.look()

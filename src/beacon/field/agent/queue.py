@@ -3,10 +3,13 @@
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Literal, cast
 
-from beacon.core.errors import BeaconError, StorageError
-from beacon.field.agent.jobs import Job, Jobs
+from beacon.core.background import Worker
+from beacon.core.errors import Busy, StorageError
+from beacon.field.agent.engine import Engine
+from beacon.field.agent.jobs import Job
 from beacon.field.log.reports import Report
 from beacon.field.log.store import Log
 
@@ -20,25 +23,23 @@ QueueState = Literal["OFF", "IDLE", "PROCESSING", "PAUSED", "ERROR"]
 logger = logging.getLogger(__name__)
 
 
-class QueueFull(BeaconError):
-    """The queue takes no more."""
-
-    status = 429
-
-
 class Queue:
-    """One thread reads the waiting messages, oldest first. The rows and the switch outlast the process."""
+    """One thread takes the waiting messages, oldest first. The rows and the switch outlast the process.
 
-    def __init__(self, log: Log, jobs: Jobs, work: Callable[[Job], object], recover: Callable[[], None]) -> None:
+    The model gets one at a time, on a second thread. The reader goes ahead meanwhile, so that a casualty report
+    does not wait behind what only the model can read.
+    """
+
+    def __init__(self, log: Log, engine: Engine, recover: Callable[[], None]) -> None:
         self._log = log
-        self._jobs = jobs
-        self._work = work
+        self._engine = engine
+        self._jobs = engine.jobs
         self._recover = recover
         self._last: Job | None = None
-        self._wake = threading.Event()
-        self._stopped = threading.Event()
         self._starting = threading.Lock()
-        self._thread: threading.Thread | None = None
+        self._worker = Worker("queue", self._drain)
+        self._model_thread = ThreadPoolExecutor(1, "queue-model")
+        self._with_model: Future[None] | None = None
 
     def add(self, report: Report, by: str | None, auto_confirm: bool) -> Job:
         """Queue a message. Call this in the transaction that stores it, so that a full queue stores nothing."""
@@ -49,8 +50,8 @@ class Queue:
             if not job and report.state != "stored":
                 return Job(report_uuid=report.report_uuid, text=report.text, sender=report.sender, state="done")
             if self._jobs.depth() >= CAPACITY:
-                raise QueueFull(f"the queue holds its limit of {CAPACITY} messages: send this one again later")
-            self._log.database.on_commit(self._wake.set)
+                raise Busy(f"the queue holds its limit of {CAPACITY} messages: send this one again later")
+            self._log.database.on_commit(self._worker.wake)
             return self._jobs.put(report.report_uuid, "waiting", by, auto_confirm)
 
     def switch(self, position: Switch) -> None:
@@ -65,7 +66,7 @@ class Queue:
         position = cast(Switch | None, self._log.meta("queue"))
         if position == "paused":
             return "PAUSED"
-        if position == "off" or self._thread is None:
+        if position == "off" or not self._worker.started:
             return "OFF"
         if self._jobs.depth() or self._jobs.listed("processing", limit=1):
             return "PROCESSING"
@@ -75,31 +76,37 @@ class Queue:
     def start(self) -> None:
         """Run the thread, if it does not run."""
         with self._starting:
-            if self._thread is None:
-                self._thread = threading.Thread(target=self._drain, name="queue", daemon=True)
-                self._thread.start()
-        self._wake.set()
+            if not self._worker.started:
+                self._worker.start()
+        self._worker.wake()
 
-    def stop(self, interrupt: Callable[[], None]) -> None:
-        """End the thread. `interrupt` cuts short the message under way, once no other can be taken."""
-        self._stopped.set()
-        self._wake.set()
-        interrupt()
-        if self._thread:
-            self._thread.join()
+    def stop(self) -> None:
+        """End the threads. Every talk with the model is cut short, once no other message can be taken."""
+        self._worker.stop()
+        self._engine.interrupt()
+        self._model_thread.shutdown()
 
     def _drain(self) -> None:
-        while not self._stopped.is_set():
-            self._wake.clear()
+        while not self._worker.stopped:
             try:
                 self._recover()
-                job = self._jobs.take_next() if self._log.meta("queue") in (None, "on") else None
-                if job:
-                    self._last = job
-                    self._work(job)
+                if self._log.meta("queue") in (None, "on") and self._step():
                     continue
             except StorageError as error:
                 logger.warning("%s", error)
             except Exception:  # The job holds the reason, and the queue must go on.
                 logger.exception("a queued message failed")
-            self._wake.wait(LOOK_EVERY_S)
+            self._worker.wait(LOOK_EVERY_S)
+
+    def _step(self) -> bool:
+        """Returns whether there may be more to do at once."""
+        if self._with_model and not self._with_model.done():
+            for waiting in self._jobs.listed("waiting"):
+                self._engine.readers_turn(waiting)
+            return False
+        if job := self._jobs.take_next():
+            self._last = job
+            if self._engine.readers_turn(job):
+                self._with_model = self._model_thread.submit(self._engine.models_turn_unattended, job, patient=True)
+                self._with_model.add_done_callback(lambda _: self._worker.wake())
+        return job is not None

@@ -21,6 +21,8 @@ from beacon.field.times import to_instant
 
 router = APIRouter(tags=["files"])
 
+_DOWNLOADS: dict[str, object] = {media_type: {} for media_type in MEDIA_TYPES.values()}
+
 
 class Upload(ImportOptions):
     """A log or a sheet, with what it leaves open."""
@@ -60,7 +62,7 @@ def retract_import(id: str, node: ThisNode, by: Operator) -> Retraction:
     return node.importer.retract(id, by)
 
 
-@router.get("/export", response_class=StreamingResponse)
+@router.get("/export", response_class=StreamingResponse, responses={200: {"content": _DOWNLOADS}})
 def export_records(
     node: ThisNode,
     format: Format = "csv",
@@ -82,7 +84,7 @@ def export_records(
     )
 
 
-@router.get("/handover", response_class=HTMLResponse)
+@router.get("/handover", response_class=HTMLResponse, responses={200: {"content": {"text/plain": {}}}})
 def get_handover(
     node: ThisNode,
     format: Literal["html", "text"] = "html",

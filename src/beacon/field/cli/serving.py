@@ -98,4 +98,4 @@ class Door:
             note("warning: tokens cross the network unencrypted, and phones allow no microphone: `beacon init --tls`")
         # A service manager's stop then closes the node and exits with 0, as Ctrl+C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        server.serve(create(node, self._names), listener, self._certificate, self._key)
+        server.serve(create(node, self._names), listener, self._certificate, self._key, node.agent.queue.stop)

@@ -1,9 +1,11 @@
 """A recording in, its text out, by the one backend that the settings name."""
 
 import re
+import threading
 import time
 from typing import Literal
 
+from beacon.core.errors import Busy
 from beacon.core.extras import lacking
 from beacon.core.models.settings import LEMONADE_URL
 from beacon.field.log.records import View
@@ -18,6 +20,8 @@ from beacon.field.voice.backends import (
     SpeechServer,
 )
 
+# Each holds a thread of the server, and a speech server that hangs must leave threads for decisions.
+MOST_AT_ONCE = 4
 ECHO_WORDS = 20
 """A real message can open as the prompt does, but does not go on to share its grid."""
 
@@ -61,6 +65,7 @@ class Transcriber:
     def __init__(self, settings: Settings) -> None:
         self._kind = settings.voice_backend
         self._backend = _backend(settings)
+        self._places = threading.BoundedSemaphore(MOST_AT_ONCE)
 
     def status(self) -> VoiceStatus:
         """Whether `transcribe` can work."""
@@ -69,6 +74,14 @@ class Transcriber:
 
     def transcribe(self, data: bytes, name: str = "the recording") -> Transcript:
         """Transcribe a file in any usual format."""
+        if not self._places.acquire(blocking=False):
+            raise Busy(f"{MOST_AT_ONCE} other recordings are being transcribed: send this one again later")
+        try:
+            return self._transcribe(data, name)
+        finally:
+            self._places.release()
+
+    def _transcribe(self, data: bytes, name: str) -> Transcript:
         if remedy := lacking_extra():
             raise SpeechError(remedy)
         from beacon.field.voice import audio

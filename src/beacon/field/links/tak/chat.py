@@ -5,6 +5,7 @@ import re
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
 from beacon.core.background import Worker
@@ -23,6 +24,10 @@ MOST_OF_A_SENDER, MOST_IN_ALL = 30, 300
 """Messages a minute."""
 MOST_UNREAD = 300
 MOST_UNSENT = 1000
+TURN_S = 2.0
+"""Messages are read in order, but one that waits for a model keeps the next waiting no longer than this."""
+MOST_AT_ONCE = 32
+"""More than a model takes at once, so that some threads are always free for the reader."""
 NOT_OVER_TAK = "Beacon answers no questions about its records over TAK."
 WITHHELD = "not read out over TAK"
 
@@ -79,10 +84,12 @@ class Chat:
         self._messages, self._refusals = Allowance(MOST_OF_A_SENDER, MOST_IN_ALL), Allowance(1, MOST_IN_ALL)
         self._unread = deque[tuple[str, Sender]]()
         self._reader = Worker("tak-chat", self._answer_all)
+        self._answering = ThreadPoolExecutor(MOST_AT_ONCE, "tak-answer")
 
     def close(self) -> None:
         """A message that is stored and not yet read is read at the next start."""
         self._reader.stop(PATIENCE_S)
+        self._answering.shutdown(wait=False, cancel_futures=True)
 
     def take(self, event: Cot) -> bool:
         """Store a message, if it is for Beacon. Returns false for one beyond the limits, whose sender is told so."""
@@ -121,7 +128,7 @@ class Chat:
     def _answer_all(self) -> None:
         while not self._reader.stopped:
             if self._unread:
-                self._answer(*self._unread.popleft())
+                wait([self._answering.submit(self._answer, *self._unread.popleft())], TURN_S)
             else:
                 self._reader.wait()
 
