@@ -1,4 +1,5 @@
 import pytest
+from pydantic import Field
 
 from beacon.core.errors import InvalidInput, UnusableFile
 from beacon.core.files import decode_text
@@ -22,7 +23,7 @@ def test_flag_then_variable_then_file_then_default(monkeypatch):
 
 def test_a_bad_value_or_file_is_named(monkeypatch, home):
     monkeypatch.setenv("BEACON_SIZE", "large")
-    with pytest.raises(InvalidInput, match="size: Input should be a valid integer"):
+    with pytest.raises(InvalidInput, match=r"BEACON_SIZE or beacon\.toml\): size: Input should be a valid integer"):
         Example.load()
     with pytest.raises(InvalidInput, match="no such setting: color"):
         Example.load(color="red")
@@ -30,6 +31,15 @@ def test_a_bad_value_or_file_is_named(monkeypatch, home):
     (home / "beacon.toml").write_text("colour = ")
     with pytest.raises(InvalidInput, match=r"beacon\.toml is not valid TOML"):
         Example.load()
+
+
+def test_a_setting_with_a_variable_of_its_own_is_named_by_that(monkeypatch):
+    class Other(AppSettings):
+        wait_s: int = Field(1, validation_alias="OTHER_WAIT")
+
+    monkeypatch.setenv("OTHER_WAIT", "long")
+    with pytest.raises(InvalidInput, match=r"\(flag, OTHER_WAIT or beacon\.toml\): wait_s: Input"):
+        Other.load()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])

@@ -13,6 +13,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, Pydant
 
 from beacon.core.errors import InvalidInput, describe
 from beacon.core.files import read_text, write_private
+from beacon.core.text import listed
 
 FILE_NAME = "beacon.toml"
 
@@ -55,9 +56,18 @@ class AppSettings(BaseSettings):
         try:
             return cls(**{name: value for name, value in flags.items() if value is not None})
         except ValidationError as error:
-            raise InvalidInput(
-                f"bad setting (flag, BEACON_* variable or {FILE_NAME}): {describe(error.errors())}"
-            ) from None
+            raise InvalidInput(cls._explained(error)) from None
+
+    @classmethod
+    def _explained(cls, error: ValidationError) -> str:
+        """Names each bad setting by its key and by its variable. Pydantic gives only one or the other."""
+        variables = {
+            key: str(each.validation_alias or f"BEACON_{key.upper()}") for key, each in cls.model_fields.items()
+        }
+        keys: dict[int | str, str] = {name: key for key, variable in variables.items() for name in (key, variable)}
+        faults = [fault | {"loc": [keys.get(part, part) for part in fault["loc"]]} for fault in error.errors()]
+        named = [variable for key, variable in variables.items() if any(f["loc"][:1] == [key] for f in faults)]
+        return f"bad setting ({listed(['flag', *(named or ['variable']), FILE_NAME], 'or')}): {describe(faults)}"
 
     def save(self, values: Mapping[str, Any]) -> Path:
         """Put values in the settings file, beside those it holds."""
