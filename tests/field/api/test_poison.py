@@ -21,7 +21,7 @@ from tests.field.api.reads import assert_readable
 from tests.support import GRID, REPORT, FakeClock, effort
 
 one_of = st.sampled_from
-NUMBERS = [0, -0.0, 5e-324, 1e-300, 1e-9, 0.5, 1, 12, 31, 100, 999, 1000, 8999, 100_000, 1e12, 84, -80, 90, -90, 180]
+NUMBERS = [0, -0.0, 5e-324, 1e-6, 2e-6, 0.5, 1, 12, 31, 100, 999, 1000, 8999, 100_000, 1e12, 84, -80, 90, -90, 180]
 WORDS = ["Bravo Co", "\0", "a\0b", "\U0010ffff", "İ" * 200, "²", "the", "-", '"', "=1", "\n x", "9" * 200, "{0}", GRID]
 TIMES = [
     *("1000-01-01T00:00:00Z", "1000-01-01T00:00:00+23:59", "9000-12-31T23:59:59-23:59", "1969-12-31T23:59:59"),

@@ -28,12 +28,19 @@ def _not_a_switch(value: object) -> object:
     return value
 
 
+def _measurable(amount: float) -> float:
+    # Forecasts divide by amounts, and by their ratios.
+    if 0 < amount < 1e-6:
+        raise ValueError("should be 0, or at least 0.000001")
+    return amount
+
+
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), BeforeValidator(_clean)]
 Text = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000), BeforeValidator(_clean)
 ]
 Count = Annotated[int, Field(ge=0, le=100_000), BeforeValidator(_not_a_switch)]
-Amount = Annotated[int | float, Field(ge=0, le=1e12), BeforeValidator(_not_a_switch)]
+Amount = Annotated[int | float, Field(ge=0, le=1e12), BeforeValidator(_not_a_switch), AfterValidator(_measurable)]
 SupplyClass = Literal["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X"]
 
 LOCATION = ("grid", "partial_grid", "lat", "lon", "completed_from")
