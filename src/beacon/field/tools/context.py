@@ -38,7 +38,10 @@ class Context:
             instant = stated_instant(form.time, reported_at, zone, form.time_zone, form.day, form.month, form.year)
             if instant and instant >= EARLIEST:
                 fields["occurred_at"] = instant.isoformat().replace("+00:00", "Z")
-        return self._routed(form, fields, reported_at, before or {}) if isinstance(form, Reroute) else fields
+        if isinstance(form, Reroute):
+            fields = self._with_start(fields, reported_at, before or {})
+            fields = self._with_recommendation(form, fields, before or {})
+        return fields
 
     def last_position(self, unit: str, at: datetime) -> Grid | None:
         """Where the unit last said it was, else the last grid of anything else that it reported."""
@@ -51,31 +54,39 @@ class Context:
         )
         return parse_grid(best.fields["grid"]) if best else None
 
-    def _routed(self, form: Reroute, fields: Fields, at: datetime, before: Fields) -> Fields:
+    def _with_start(self, fields: Fields, at: datetime, before: Fields) -> Fields:
+        """A request with no start begins at its unit's last position, and begins anew if it is given another unit."""
+        fields = {name: value for name, value in fields.items() if name != "from_source"}
+        if "from_source" in before and fields.get("from") == before.get("from"):
+            if fields.get("unit") == before.get("unit"):
+                return fields | {"from_source": before["from_source"]}
+            del fields["from"]
+        if "from" not in fields and "unit" in fields and (position := self.last_position(fields["unit"], at)):
+            return fields | {"from": position.text, "from_source": _last_position_of(fields["unit"])}
+        return fields
+
+    def _with_recommendation(self, form: Reroute, fields: Fields, before: Fields) -> Fields:
         """A recommendation is never taken from outside. Clearing it has it worked out again."""
-        own = {name: value for name, value in fields.items() if name not in ("from_source", "recommendation")}
-        if "from_source" in before and own.get("from") == before.get("from"):
-            if own.get("unit") == before.get("unit"):
-                own["from_source"] = before["from_source"]
-            else:
-                del own["from"]
-        if "from" not in own and "unit" in own and (position := self.last_position(own["unit"], at)):
-            own |= {"from": position.text, "from_source": f"the last position of {own['unit']}"[:200]}
-        if "from" not in own or "to" not in own:
-            return own
-        unchanged = all(own.get(name) == before.get(name) for name in ("from", "to", "avoid"))
+        fields = {name: value for name, value in fields.items() if name != "recommendation"}
+        if "from" not in fields or "to" not in fields:
+            return fields
+        unchanged = all(fields.get(name) == before.get(name) for name in ("from", "to", "avoid"))
         if unchanged and form.recommendation and "recommendation" in before:
-            return own | {"recommendation": before["recommendation"]}
-        plan = self._planner.recommend(own["from"], own["to"], form.avoided())
-        return own | {"recommendation": plan.model_dump(mode="json")}
+            return fields | {"recommendation": before["recommendation"]}
+        plan = self._planner.recommend(fields["from"], fields["to"], form.avoided())
+        return fields | {"recommendation": plan.model_dump(mode="json")}
 
     def _completed_grid(self, partial: str, unit: str | None, at: datetime) -> Fields:
         area = self._settings.area
         anchors = {
-            f"the last position of {unit}"[:200]: self.last_position(unit, at) if unit else None,
+            _last_position_of(unit): self.last_position(unit, at) if unit else None,
             "the configured area": parse_grid(area) if area else None,
         }
         for source, anchor in anchors.items():
             if anchor and (grid := complete_grid(partial, anchor)):
                 return {"grid": grid.text, "completed_from": source}
         return {}
+
+
+def _last_position_of(unit: str | None) -> str:
+    return f"the last position of {unit}"[:200]
