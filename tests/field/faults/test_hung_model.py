@@ -35,9 +35,8 @@ def settled(futures, all_but):
     return [future.result() for future in futures if future.done()]
 
 
-@pytest.mark.parametrize(
-    ("fault", "stop"), [(held, signal.SIGTERM), pytest.param(dripping, signal.SIGINT, marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("fault", "stop"), [(held, signal.SIGTERM), (dripping, signal.SIGINT)])
 def test_a_crowd_that_waits_for_the_model_holds_up_nothing(tmp_path, capfd, fault, stop):
     database = tmp_path / "field.db"
     with (

@@ -1,15 +1,15 @@
 """Playing the script into a database, through the same desk as any other message."""
 
 import logging
-import threading
+import time
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
 from pydantic import BaseModel
 
+from beacon.core.background import Worker
 from beacon.core.errors import Conflict, InvalidInput
-from beacon.field.demo.clock import ExerciseClock
 from beacon.field.demo.script import Cue, Script
 from beacon.field.demo.stagehand import Stagehand
 from beacon.field.intake.desk import Reply
@@ -21,6 +21,7 @@ DEFAULT_SPEED = 30.0
 MAX_SPEED = 100_000.0
 TICK_S = 0.1
 RETRY_S = 5.0
+LEAST_JUMP = timedelta(seconds=5)
 
 _KEY = "exercise"
 
@@ -68,11 +69,8 @@ class Exercise:
     def __init__(self, log: Log, stagehand: Stagehand) -> None:
         self._log = log
         self._stagehand = stagehand
-        self._clock = ExerciseClock(log)
-        if log.exercise:
-            log.clock = self._clock
-        self._stopped = threading.Event()
-        self._thread: threading.Thread | None = None
+        self._clock = log.clock
+        self._worker = Worker("exercise", self._watch)
 
     @cached_property
     def script(self) -> Script:
@@ -152,7 +150,7 @@ class Exercise:
 
     def advance(self) -> None:
         """Perform whatever the clock has reached. The service calls this; so may whoever runs none."""
-        while self._due() and not self._stopped.is_set():
+        while self._due() and not self._worker.stopped:
             with self._log.write():
                 if not (progress := self._due()):
                     return
@@ -168,24 +166,30 @@ class Exercise:
 
     def start(self) -> None:
         """Begin to watch the clock."""
-        self._thread = threading.Thread(target=self._watch, name="exercise", daemon=True)
-        self._thread.start()
+        self._worker.start()
 
     def stop(self) -> None:
         """End the watch. With nobody left to play it, the exercise falls back to real time."""
-        self._stopped.set()
-        if self._thread:
-            self._thread.join()
+        self._worker.stop()
         if (progress := self._progress()) and progress.state in ("playing", "paused"):
             self.halt()
 
     def _watch(self) -> None:
-        while not self._stopped.wait(TICK_S):
+        zero = self._wall_at_zero()
+        while not self._worker.stopped:
+            self._worker.pause(TICK_S)
             try:
+                earlier, zero = zero, self._wall_at_zero()
+                if abs(zero - earlier) > LEAST_JUMP:
+                    self._clock.pass_over(zero - earlier)
                 self.advance()
             except Exception:
                 logger.exception("the exercise could not go on, and will try again")
-                self._stopped.wait(RETRY_S)
+                self._worker.pause(RETRY_S)
+
+    def _wall_at_zero(self) -> datetime:
+        """This moves only when the wall clock jumps, or the machine has slept."""
+        return self._clock.wall() - timedelta(seconds=time.monotonic())
 
     def _steer(self, state: Playback, speed: float | None = None) -> ExerciseStatus:
         with self._log.write():
@@ -197,7 +201,6 @@ class Exercise:
     def _held(self) -> _Progress:
         """The progress at this instant, with the clock standing there. `_release` lets it go."""
         self.require_fiction()
-        self._log.clock = self._clock
         now, progress = self._clock(), self._progress()
         if progress is None:
             return self._open(now, DEFAULT_SPEED)

@@ -12,6 +12,7 @@ from beacon.core.errors import Conflict
 from beacon.core.sqlite import Database
 from beacon.core.text import without_surrogates
 from beacon.field.log import projections
+from beacon.field.log.clock import LogClock
 from beacon.field.log.events import Event
 from beacon.field.log.history import History
 from beacon.field.log.identity import Identity, KeyFile
@@ -47,13 +48,13 @@ class Log:
     def __init__(self, path: Path, keys: Path, name: str, mode: Mode = "real", clock: Clock = utc_now) -> None:
         """Open a database, or create it in `mode`. `name` signs for whatever no named person does."""
         self.name = name
-        self.clock = clock
         self.database = Database(path, APPLICATION_ID, migrations())
         self.pulse = Pulse(self.head)
         self._key_file = KeyFile(keys, path)
         if self.meta("mode") is None:
             with self.database.write() as db:
                 db.execute("INSERT OR IGNORE INTO meta VALUES ('mode', ?)", (mode,))
+        self.clock = LogClock(clock, self.meta, self.set_meta, self.exercise)
 
     @property
     def mode(self) -> Mode:
