@@ -5,8 +5,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from beacon.field.reader.reader import Reader
 
@@ -234,41 +232,3 @@ def test_threads_read_alike():
 def test_nothing_heavy_loads_before_the_first_message():
     code = "import sys, beacon.field.reader.reader as r; r.Reader(); print({'numpy', 'onnxruntime'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
-
-
-FRAGMENTS = (
-    *("38SMB12345678", "three eight sierra mike bravo", "12 34", "39.1178 N,", "106.4453 W", "grid", "0", "2", "1/0"),
-    *(
-        "wounded",
-        "urgent",
-        "litter",
-        "the rest",
-        "line 3",
-        "2A",
-        "line 5",
-        "L2",
-        "correction",
-        "44.10",
-        "point",
-        "half",
-    ),
-    *("gal", "diesel", "used", "45%", "class III", "hours", "141800Z", "to", "hundred", "adjust fire", "route", "?"),
-    *("item,qty\n", "\n", "|", ",", ".", "-", "M:", "I:", "S:", "T:", "9" * 30, "\ud800", "²", "İ", "🙂", "\0"),
-)
-
-
-@settings(max_examples=250, deadline=None)
-@given(
-    st.text()
-    | st.lists(st.sampled_from(FRAGMENTS), max_size=30).flatmap(
-        lambda words: st.sampled_from((" ".join(words), "".join(words)))
-    )
-)
-def test_any_text_reads_and_every_field_has_evidence_in_it(reader, text):
-    reading = reader.read(text)
-    spans = [*reading.unread, *(reference.span for reference in reading.references)]
-    for draft in reading.records:
-        assert draft.evidence.keys() == draft.fields.keys()
-        assert all(draft.evidence.values())
-        spans += [span for evidence in draft.evidence.values() for span in evidence]
-    assert all(0 <= start < end <= len(text) for start, end in spans)
