@@ -31,6 +31,7 @@ def counts(node):
     [
         (ONE, "patient is now urgent", {"urgent": 1}),
         (ONE, "upgrade to urgent", {"urgent": 1}),
+        (ONE, "patient is unconscious, upgrade to urgent", {"urgent": 1}),
         (ONE, "our patient is getting worse, he's urgent now", {"urgent": 1}),
         (ONE, "Dustoff this is Otter 2, patient is now urgent surgical, over", {"urgent_surgical": 1}),
         (ONE, "patient at 38SMB 3001 4002 is now urgent", {"urgent": 1}),
@@ -79,6 +80,7 @@ def test_where_it_is_unclear_which_patients_change_a_person_decides(node, say, c
         ("second patient is now urgent", "Otter 2"),
         ("the driver is now urgent", "Otter 2"),
         ("a soldier fell off the truck, he is now urgent", "Otter 2"),
+        ("Ski patrol has a man with a broken leg, urgent. We upgrade our radios tomorrow", "Otter 2"),
         ("1 casualty with a broken leg, now urgent", "Otter 2"),
         ("patient is now urgent at 38SMB99998888", "Otter 2"),
         ("upgrade to urgent, and we have another wounded", "Otter 2"),
@@ -98,6 +100,12 @@ def test_of_two_requests_the_sender_says_which_changes_precedence(node, say):
     assert "Which request" in say("patient is now urgent").response
     say("the second one")
     assert counts(node) == [{"patients": 1, "priority": 1}, {"patients": 1, "urgent": 1}]
+
+
+def test_a_long_message_is_not_swallowed_as_the_answer_to_which_request(node, say):
+    for text in (ONE, ELSEWHERE, "cancel the MEDEVAC"):
+        say(text)
+    assert say("the first one. " + "Ми маємо двох поранених біля мосту, потрібна евакуація. " * 3).unread
 
 
 def test_two_casualty_reports_in_one_correction_do_not_overwrite_each_other(node, say):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from beacon.field.reader.layout import lay_out, line_numbers
+from beacon.field.reader.layout import lay_out
+from beacon.field.reader.lines import line_numbers
 from beacon.field.reader.nine_line import decode
 from beacon.field.reader.numerals import frequency, number
 from beacon.field.reader.positions import position_in

@@ -1,7 +1,8 @@
 import pytest
 
+from beacon.core.errors import BeaconError
 from beacon.field.reader.reader import Reader
-from beacon.field.reader.vocabulary import Vocabulary
+from beacon.field.reader.vocabulary import MAX_FILE_BYTES, Vocabulary
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,9 @@ def test_a_unit_adds_its_own_names(tmp_path):
     ("content", "cause"),
     [
         (b"units = [", "not usable"),
-        (b"\xff\xfe", "not usable"),
+        (b"\0\xff\0", "not a text file"),
+        pytest.param(b"units = " + b"[" * 5000, "nested too deep", id="deep"),
+        pytest.param(b"#" * (MAX_FILE_BYTES + 1), "limit of 1 M", id="large"),
         (b"callsigns = []", "takes only units, items and measures"),
         (b"units = [3]", "units must be a list of names"),
         (b"items = 3", "items must be a table"),
@@ -51,11 +54,11 @@ def test_a_unit_adds_its_own_names(tmp_path):
 def test_a_bad_file_names_its_fault(tmp_path, content, cause):
     path = tmp_path / "ours.toml"
     path.write_bytes(content)
-    with pytest.raises(ValueError, match=cause) as error:
+    with pytest.raises(BeaconError, match=cause) as error:
         Vocabulary.load(path)
     assert "ours.toml" in str(error.value)
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(ValueError, match=r"cannot read .*absent\.toml"):
+    with pytest.raises(BeaconError, match=r"cannot read .*absent\.toml"):
         Vocabulary.load(tmp_path / "absent.toml")

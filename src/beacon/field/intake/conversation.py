@@ -123,8 +123,7 @@ class Conversation:
         if only_a_location:
             fields = {name: value for name, value in fields.items() if name in WHERE}
         change = Statement(kind=draft.kind, fields=fields, evidence=draft.evidence, uncounted=draft.uncounted)
-        graded = not {*fields, *draft.uncounted}.isdisjoint(PRECEDENCE)
-        regrading = Regrading.within(self._report.text, draft) if graded else None
+        regrading = Regrading.within(self._report.text, draft, corrects=said)
         fragment = draft.kind == "medevac" and not fields.keys() & _OPENS_A_REQUEST and _says_something(draft)
         if only_a_location and said:
             candidates = self._relocatable(unit, {correction.kind for correction in corrections})

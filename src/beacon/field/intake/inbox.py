@@ -12,6 +12,9 @@ from beacon.field.log.store import Log
 from beacon.field.reader.result import Reading
 from beacon.field.tools.editor import Editor
 
+# A longer message has more to say than "the first one", and must be read as any other.
+LONGEST_REPLY = 120
+
 
 class InboxDesk:
     """A message leaves the inbox only when a person, or its own sender, has dealt with it."""
@@ -43,7 +46,7 @@ class InboxDesk:
         self, reply: Report, reading: Reading, referents: Referents, speaker: str | None, by: str | None
     ) -> list[str]:
         """If a message only answers "which request?", apply the change that waited. Returns the records changed."""
-        if reading.references or not all(map(is_only_a_location, reading.records)):
+        if len(reply.text) > LONGEST_REPLY or reading.references or not all(map(is_only_a_location, reading.records)):
             return []
         units = self._roster.current()
         for report in self._catalogue.in_doubt(since=reply.reported_at - ANSWER_COMES_WITHIN):

@@ -43,10 +43,7 @@ class Preview(BaseModel):
 def load_vocabulary(settings: Settings) -> Vocabulary:
     """The shipped words, with the unit's own if it has any."""
     own = settings.vocabulary or settings.home / "vocabulary.toml"
-    try:
-        return Vocabulary.load(own) if settings.vocabulary or own.exists() else Vocabulary.load()
-    except ValueError as error:
-        raise InvalidInput(str(error)) from None
+    return Vocabulary.load(own) if settings.vocabulary or own.exists() else Vocabulary.load()
 
 
 def within_limit(text: str) -> str:

@@ -17,12 +17,13 @@ _ONE = r"(?:patient|casualty|pt|he|she)\b"
 _SOME_OF = r"(?:all |\w{1,8} of )?(?:the |our |my )?"
 _SUBJECT = rf"\b{_SOME_OF}(?:{_ONE}|(?:patients|casualties|they|both|med[ei]vac|casevac|precedence)\b)"
 _IS_NOW = re.compile(rf"(?i){_SUBJECT}[^.!?\n]{{0,50}}?\b(?:now (?:an? )?{_GRADE}|{_GRADE}(?: surgical)? now\b)")
-_ORDER = re.compile(r"(?i)\b(?:up|down)grad(?:e|ed|ing)\b(?: (?:the |our |my )?(\w{1,12}))?")
+_ORDER = re.compile(rf"(?i)\b(?:up|down)grad(?:e|ed|ing) (?:the |our |my )?(?=(\w{{0,12}}))[^.!?\n]{{0,50}}?\b{_GRADE}")
 _SINGULAR = re.compile(rf"(?i)\b(?:{_ONE}|him\b|her\b|one of\b)")
+_FEW = r"(?:\d|an?|one|two|three|four|five)"
+_COUNTED = re.compile(rf"(?i)(?<!grade )\b{_FEW} (?:patient|casualty|wounded|injured|wia)\b")
 _ANOTHER = re.compile(
-    r"(?i)\b(?:another|other|second|2nd|third|3rd|additional|also|plus|as well|too"
-    r"|(?<!grade )(?:\d|an?|one|two|three|four|five) (?:more|patient|casualty|wounded|injured|wia)"
-    r"|new (?!grid|h?lz|hls|pz|pick|freq))\b"
+    rf"(?i)\b(?:another|other|second|2nd|third|3rd|additional|also|plus|as well|too|{_FEW} more"
+    r"|new(?! grid| h?lz| hls| pz| pick| freq))\b(?! (?:one|request|med[ei]vac)\b)"
 )
 
 
@@ -36,18 +37,16 @@ class Regrading:
     """The message may also bring a new casualty."""
 
     @classmethod
-    def within(cls, text: str, draft: Draft) -> Self | None:
-        """None if the text speaks of no such change. `draft` is the one that has the precedence."""
+    def within(cls, text: str, draft: Draft, *, corrects: bool) -> Self | None:
+        """None if the draft has no precedence, or the text speaks of no change of it."""
+        if {*draft.fields, *draft.uncounted}.isdisjoint(PRECEDENCE):
+            return None
         order = _ORDER.search(text)
         if not (words := order or _IS_NOW.search(text)):
             return None
-        word = ((order and order[1]) or "").lower()
+        word = order[1].lower() if order else ""
         patients = int(word) if word.isdecimal() else NUMBERS.get(word, 1 if _SINGULAR.search(text) else None)
-        # In "a driver fell, he is now urgent" the message has brought its own patient.
-        people, injuries = (draft.evidence.get(name, []) for name in ("patients", "injuries"))
-        named_apart = len(people) > 1 and draft.fields.get("patients") != 1
-        brought = named_apart or any(end <= words.start() for _, end in [*people, *injuries])
-        return cls(patients, bool(_ANOTHER.search(text)) or (brought and not order))
+        return cls(patients, bool(_ANOTHER.search(text)) or not (corrects or _is_of_known_patients(text, draft, words)))
 
     def applied(self, change: Statement, request: Medevac, *, may_grow: bool) -> Statement | None:
         """The change as it holds for this request; none where it is unclear which patients are meant."""
@@ -72,3 +71,11 @@ class Regrading:
         counts = held if sort in held else {old: size - moved for old, size in held.items() if size > moved}
         fields |= {"patients": total, sort: moved} | counts
         return Statement(kind=change.kind, fields=fields, evidence=change.uncounted | change.evidence)
+
+
+def _is_of_known_patients(text: str, draft: Draft, words: re.Match[str]) -> bool:
+    """Not in "a driver fell, he is now urgent", where the message brings its own patient."""
+    subject = re.search(_SUBJECT, text[: words.start()], re.IGNORECASE) or words
+    people, injuries = (draft.evidence.get(name, []) for name in ("patients", "injuries"))
+    named_apart = len(people) > 1 and draft.fields.get("patients") != 1
+    return not (named_apart or _COUNTED.search(text) or any(end <= subject.start() for _, end in [*people, *injuries]))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beacon.field.reader.labels import LINES, PRECEDENCES, ROLES, SCOPES
-from beacon.field.reader.layout import line_numbers
+from beacon.field.reader.lines import line_numbers
 from beacon.field.reader.times import is_clock
 from beacon.field.reader.tokens import Tokens, word_at
 from beacon.field.reader.words import LETTER_NAMES, NUMBERS

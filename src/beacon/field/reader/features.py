@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from beacon.field.reader.hints import Hints
-from beacon.field.reader.layout import line_numbers
+from beacon.field.reader.lines import line_numbers
+from beacon.field.reader.slips import nearest
 from beacon.field.reader.times import is_clock
 from beacon.field.reader.tokens import Token, Tokens
 from beacon.field.reader.vocabulary import CLASSES, LONGEST_NAME, Vocabulary, key_of, parts_of
@@ -119,8 +117,7 @@ class Encoder:
         """An unknown word as the common word of reports that it is one slip away from."""
         if len(word) < 4 or word in self.known_words or word in self.pieces or not word.isalpha():
             return word
-        near = process.extractOne(word, self.words, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8))
-        return near[0] if near else word
+        return nearest(word, self.words, slips=1 + (len(word) > 8)) or word
 
     def _kind(self, word: str) -> str:
         if word in NUMBERS:

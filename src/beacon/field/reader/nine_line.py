@@ -2,11 +2,9 @@
 
 from typing import Literal
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from beacon.field.reader import labels
 from beacon.field.reader.numerals import digits_at
+from beacon.field.reader.slips import nearest
 from beacon.field.reader.tokens import Tokens
 from beacon.field.reader.words import LETTERS, SOUND_ALIKES
 
@@ -86,5 +84,5 @@ def _letters(word: str) -> str:
         return ""
     if word in LETTERS or len(word) <= 3:
         return LETTERS.get(word, word.upper())
-    near = process.extractOne(word, LETTERS.keys(), scorer=OSA.distance, score_cutoff=1)
-    return LETTERS[near[0]] if near else ""
+    near = nearest(word, LETTERS.keys())
+    return LETTERS[near] if near else ""

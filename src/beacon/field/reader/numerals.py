@@ -4,9 +4,7 @@ import re
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
+from beacon.field.reader.slips import nearest
 from beacon.field.reader.tokens import Tokens, plain_text_of, word_at
 from beacon.field.reader.words import FILLERS, NUMBERS, ONES, POINTS, REPEATS, SOUND_ALIKES, TENS
 
@@ -132,8 +130,8 @@ def _respelt(word: str, tokens: Tokens, index: int) -> str:
         return word.removesuffix("s")
     if len(word) < 4 or word in SCALES or word in _COUNT_WORDS or word in _NOTHING:
         return word
-    near = process.extractOne(word, [*NUMBERS, *SCALES], scorer=OSA.distance, score_cutoff=1)
-    return str(NUMBERS.get(near[0], near[0])) if near and near[0][0] == word[0] else word
+    near = nearest(word, [*NUMBERS, *SCALES])
+    return str(NUMBERS.get(near, near)) if near and near[0] == word[0] else word
 
 
 def _joined(words: list[str]) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from beacon.field.reader.layout import line_numbers
+from beacon.field.reader.lines import line_numbers
 from beacon.field.reader.mentions import Cluster
 from beacon.field.reader.result import Draft, Span
 from beacon.field.reader.sentences import LONGEST, SENTENCE_END, sentences_around, trimmed

@@ -3,13 +3,11 @@
 import re
 from types import MappingProxyType
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from beacon.field.reader.drafting import is_corrected, name_of, put, put_time, standing, warn
 from beacon.field.reader.mentions import Cluster, Mention
 from beacon.field.reader.numerals import FRACTIONS, count, number, tidy
 from beacon.field.reader.result import Draft
+from beacon.field.reader.slips import nearest
 from beacon.field.reader.times import hours
 from beacon.field.reader.tokens import word_at
 from beacon.field.reader.vocabulary import CLASSES, Vocabulary, spelling_key
@@ -86,7 +84,7 @@ def put_item(draft: Draft, cluster: Cluster, vocabulary: Vocabulary) -> None:
 
 def _stated_class(mention: Mention) -> str | None:
     for word in mention.words:
-        if (numeral := re.sub(r"^(?:class|cls?)|(?<=[IVX])[ABP]$", "", word).upper().rstrip("ABP")) in CLASSES:
+        if (numeral := re.sub(r"^(?:class|cls?)", "", word).upper().rstrip("ABP")) in CLASSES:
             return numeral
     value = count([token for token in mention.tokens if token.word not in ("a", ".")])
     return CLASSES[value - 1] if value and value <= len(CLASSES) else None
@@ -101,9 +99,9 @@ def amount_fields(amount: Mention, *, measured: bool = False) -> dict[str, float
     """A colour, a level or a quantity. "Half" is a level, unless it is `measured`: "half a pallet"."""
     words = amount.words
     for word in words:
-        near = process.extractOne(word, COLOURS.keys(), scorer=OSA.distance, score_cutoff=len(word) > 4)
+        near = nearest(word, COLOURS.keys(), slips=len(word) > 4)
         if near and (len(word) > 1 or len(words) == 1):
-            return {"status": COLOURS[near[0]]}
+            return {"status": COLOURS[near]}
     value = number(amount.tokens)
     around = word_at(amount.context, amount.end), word_at(amount.context, amount.start - amount.tokens[0].glued)
     if value is not None and any(word in PERCENT for word in (*words, *around)):
@@ -123,8 +121,8 @@ def _uom(mention: Mention, vocabulary: Vocabulary) -> str | None:
     if known := next(filter(None, map(vocabulary.uom, names)), None):
         return known
     key = spelling_key(mention.text)
-    near = process.extractOne(key, vocabulary.measures.keys(), scorer=OSA.distance, score_cutoff=1)
-    return vocabulary.measures[near[0]] if near and len(key) > 3 and key not in _OTHER_MEASURES else None
+    near = nearest(key, vocabulary.measures.keys())
+    return vocabulary.measures[near] if near and len(key) > 3 and key not in _OTHER_MEASURES else None
 
 
 def _put_uom(draft: Draft, amount: Mention, uom: Mention | None, vocabulary: Vocabulary) -> None:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
+from beacon.core.errors import UnusableFile
+from beacon.core.files import read_text
+from beacon.field.reader.slips import nearest
 from beacon.field.reader.words import LETTER_NAMES, NUMBERS, POINTS
 
 DATA = Path(__file__).parent / "data"
@@ -17,6 +17,7 @@ CLASSES = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
 UOMS = ("gal", "l", "kg", "lb", "rounds", "cases", "boxes", "pallets", "days", "each")
 LONGEST_NAME = 6
 SHORTEST_MISSPELLING = 6
+MAX_FILE_BYTES = 1 << 20
 
 _PARTS = re.compile(r"[^\W\d_]+|\d+")
 _IN_A_KEY = {word: str(value) for word, value in NUMBERS.items()} | dict.fromkeys(POINTS, "")
@@ -69,11 +70,11 @@ class Vocabulary:
         vocabulary = cls()
         for path in (DATA / "vocabulary.toml", *map(Path, extra)):
             try:
-                vocabulary = vocabulary._extended(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-            except OSError as error:
-                raise ValueError(f"cannot read the vocabulary file {path}: {error.strerror}") from error
+                vocabulary = vocabulary._extended(tomllib.loads(read_text(path, MAX_FILE_BYTES)))
+            except RecursionError:
+                raise UnusableFile(f"the vocabulary file {path} is not usable: it is nested too deep") from None
             except ValueError as error:
-                raise ValueError(f"the vocabulary file {path} is not usable: {error}") from error
+                raise UnusableFile(f"the vocabulary file {path} is not usable: {error}") from None
         return vocabulary
 
     def item(self, name: str) -> Item | None:
@@ -81,8 +82,8 @@ class Vocabulary:
         key = spelling_key(name)
         if key in self.items or len(key) < SHORTEST_MISSPELLING or not key.isalpha():
             return self.items.get(key)
-        near = process.extractOne(key, self.items.keys(), scorer=OSA.distance, score_cutoff=1)
-        return self.items[near[0]] if near and near[0][0] == key[0] else None
+        near = nearest(key, self.items.keys())
+        return self.items[near] if near and near[0] == key[0] else None
 
     def item_key(self, item: str) -> str:
         """One key for all the names and spellings of an item."""
