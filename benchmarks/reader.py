@@ -41,9 +41,8 @@ def figures() -> Iterator[Figure]:
     yield Figure(f"Regression check: of the {len(cases):,} messages that the rules were tuned on, right", passed, "%")
 
     command = partial(subprocess.run, [sys.executable, "-m", "beacon", "read", REPORT], check=True, capture_output=True)
-    yield Figure(
-        "`beacon read` in a new process", statistics.median(seconds(command) for _ in range(5)), "s", at_most=1
-    )
+    cold = statistics.median(seconds(command) for _ in range(5))
+    yield Figure("`beacon read` in a new process", cold, "s", at_most=1)
 
     reports = "\n".join(message.text for message in messages)[:MAX_CHARACTERS]
     yield Figure("The longest message, of reports", seconds(partial(read, reports)), "s")

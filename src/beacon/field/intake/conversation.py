@@ -1,15 +1,16 @@
-"""Messages that are about earlier ones: later lines, corrections, cancellations, their undoing, and "check fire"."""
+"""Messages that are about earlier ones: later lines, corrections and changes of precedence."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import cast
 
-from beacon.core.text import listed
-from beacon.field.forms import QUESTIONS, Fields, Kind, Medevac, Span, salvage
+from beacon.field.forms import QUESTIONS, Fields, Kind, Medevac, salvage
 from beacon.field.forms.medevac import BREAKDOWNS, PRECEDENCE
 from beacon.field.intake.changes import WHERE, WHO_AND_WHEN, apply_change, is_only_a_location
+from beacon.field.intake.outcome import Outcome
 from beacon.field.intake.preview import checked
 from beacon.field.intake.referents import REQUESTS, Referents
 from beacon.field.intake.regrading import Regrading
+from beacon.field.intake.withdrawals import Withdrawals
 from beacon.field.log.payloads import Doubt, Statement
 from beacon.field.log.records import Record
 from beacon.field.log.reports import Report
@@ -20,19 +21,6 @@ from beacon.field.tools.editor import Editor
 _LOCATED_REQUESTS: tuple[Kind, ...] = ("medevac", "fires")
 # A message that gives one of these, and says nothing of an earlier one, can be a new casualty.
 _OPENS_A_REQUEST = {*WHERE, "patients", *PRECEDENCE, "injuries"}
-
-
-@dataclass
-class Outcome:
-    """What became of a reading, apart from its new records."""
-
-    drafts: list[Draft] = field(default_factory=list)
-    """Those that are about nothing earlier."""
-    changed: list[str] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
-    unread: list[Span] = field(default_factory=list)
-    """What the reader could not read, or nothing earlier could take."""
-    warnings: list[str] = field(default_factory=list)
 
 
 class Conversation:
@@ -50,17 +38,7 @@ class Conversation:
         """Act on whatever refers back, and hand on the rest."""
         self._outcome.unread += reading.unread
         self._outcome.warnings += reading.warnings
-        pleas = [reference for reference in reading.references if reference.act == "reinstates"]
-        cancellations = [reference for reference in reading.references if reference.act == "cancels"]
-        if pleas and any(reference.kind == "medevac" for reference in cancellations):
-            self._unplaced(pleas[0].span, "this both cancels a MEDEVAC and asks to keep one, so neither was done")
-        elif pleas:
-            self._reinstate(pleas[0], brings_a_request=any(draft.kind == "medevac" for draft in reading.records))
-        for reference in reading.references:
-            if reference.act == "check_fire":
-                self._check_fire(reference)
-            elif reference.act == "cancels" and not (pleas and reference.kind in (None, "medevac")):
-                self._cancel(reference)
+        Withdrawals(self._editor, self._referents, self._report, self._by, self._outcome).follow(reading)
         corrections = [reference for reference in reading.references if reference.act == "amends"]
         for draft in reading.records:
             if draft.kind in QUESTIONS or not self._continues(draft, corrections):
@@ -69,49 +47,9 @@ class Conversation:
             if not self._outcome.warnings:
                 self._outcome.unread.clear()
         elif corrections and not reading.records:
-            self._outcome.unread += [self._sentence(reference.span) for reference in corrections]
+            self._outcome.unread += [sentences_around(self._report.text, [reference.span]) for reference in corrections]
         self._outcome.changed = list(dict.fromkeys(self._outcome.changed))
         return self._outcome
-
-    def _reinstate(self, plea: Reference, brings_a_request: bool) -> None:
-        """Only a MEDEVAC comes back at a word: in doubt a casualty is fetched, and nothing is fired."""
-        requests = self._referents.requests(["medevac"], plea.unit) if plea.kind in (None, "medevac") else []
-        withdrawn = [record for record in requests if record.is_withdrawn]
-        if record := self._referents.meant(withdrawn, plea.unit, {}):
-            self._editor.reinstate(record, self._report.report_uuid, self._by)
-            self._outcome.changed.append(record.event_uuid)
-        elif withdrawn:
-            ids = listed([record.short_id for record in withdrawn])
-            self._unplaced(plea.span, f"the cancellation of {ids} stands: say again which MEDEVAC is still needed")
-        elif requests and not brings_a_request:
-            self._unplaced(plea.span, f"MEDEVAC {listed([record.short_id for record in requests])} is not cancelled")
-        elif not brings_a_request:
-            self._unplaced(plea.span, "no open MEDEVAC of this sender can be kept: send the request again")
-
-    def _check_fire(self, reference: Reference) -> None:
-        requests = self._referents.requests(["fires"], reference.unit)
-        for record in requests:
-            self._editor.flag(record, "check_fire", self._report.report_uuid, self._by)
-            self._outcome.changed.append(record.event_uuid)
-        if not requests:
-            self._unplaced(reference.span, "CHECK FIRE was called, but this sender has no open call for fire")
-
-    def _cancel(self, reference: Reference) -> None:
-        kinds = [kind for kind in REQUESTS if reference.kind == kind] or REQUESTS
-        requests = self._referents.requests(kinds, reference.unit)
-        reported = self._referents.just_reported(reference.unit) if reference.kind not in REQUESTS else []
-        if reported or reference.kind == "consumption":
-            ids = listed([record.short_id for record in reported]) or "a supply report"
-            self._unplaced(reference.span, f"the sender takes back {ids}, which stands until an operator retracts it")
-        elif not requests:
-            self._unplaced(reference.span, "this cancels something, but the sender has no such open request")
-        elif record := self._referents.meant(requests, reference.unit, {}):
-            self._editor.propose_cancelling(record, self._report.report_uuid, self._by)
-            self._outcome.changed.append(record.event_uuid)
-        else:
-            candidates = [record.event_uuid for record in requests]
-            change = Statement(kind=requests[0].kind)
-            self._outcome.doubts.append(Doubt(act="cancels", change=change, candidates=candidates))
 
     def _continues(self, draft: Draft, corrections: list[Reference]) -> bool:
         """Whether the draft belongs to an earlier record; if so, it has been applied or is held for a person."""
@@ -136,13 +74,13 @@ class Conversation:
             candidates = [record for record in asked if _answers(record, fields)]
         else:
             return False
-        # Of two drafts in one message, the second must not overwrite the first.
-        candidates = [record for record in candidates if record.event_uuid not in self._amended]
         if not candidates:
             if said or fragment:
                 draft.warnings.append("this seems to follow an earlier message, but none from this sender is open")
             return False
         record = self._referents.meant(candidates, unit, fields)
+        if record and record.event_uuid in self._amended:
+            return False  # Of two drafts in one message, the second must not overwrite the first.
         if regrading and (said or fragment or not regrading.tells_of_another):
             return self._regrade(regrading, change, record, candidates, warnings, said)
         if not (record or said or fragment):
@@ -198,13 +136,6 @@ class Conversation:
         if kind in REQUESTS:
             return self._referents.requests([kind], unit)
         return self._referents.last_reported(kind, fields)
-
-    def _unplaced(self, span: Span, warning: str) -> None:
-        self._outcome.unread.append(self._sentence(span))
-        self._outcome.warnings.append(warning)
-
-    def _sentence(self, span: Span) -> Span:
-        return sentences_around(self._report.text, [span])
 
 
 def _answers(record: Record, fields: Fields) -> bool:
