@@ -1,6 +1,11 @@
 import json
+import signal
+import subprocess
 
 import pytest
+
+from beacon.field import Node
+from tests.support import BEACON, REPORT, eventually
 
 SHEET = "unit;item;on hand;uom;date\nÉquipe 1;diesel;1400,5;gal;08/03/2026\n"
 
@@ -24,6 +29,23 @@ def test_import_previews_adds_lists_and_retracts(cli, sheet):
     assert cli("import", "--retract", "logstat.csv", "--json").json["records"] == 1
     assert "replaced by" in cli("import", "--list").out
     assert cli("state", "--json").json["consumption"] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_a_long_import_lets_a_report_through_and_is_finished_after_it_is_stopped(cli, sheet, ending):
+    sheet.write_text("unit,item,used\n" + "".join(f"Alpha,diesel,{amount}\n" for amount in range(5000)))
+    with Node() as node:
+        node.desk.read(REPORT)
+        with subprocess.Popen([*BEACON, "import", sheet], stderr=subprocess.PIPE, text=True) as process:
+            (known,) = eventually(node.importer.imports.all, timeout=120)
+            node.ask(REPORT)
+            process.send_signal(ending)
+            assert ("imported in part" in process.stderr.read()) == (ending == signal.SIGINT)
+        assert "unfinished" in cli("import", "--list").out
+        assert cli("import", sheet, "--json").json["id"] == known.id
+        assert [(one.records, one.unfinished) for one in node.importer.imports.all()] == [(5000, None)]
+        assert (sum(1 for _ in node.catalogue.each(batch=known.id)), len(node.pending())) == (5000, 1)
 
 
 def test_import_says_what_it_lacks(cli, tmp_path):

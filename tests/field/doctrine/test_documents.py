@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from beacon.core.errors import InvalidInput, TooLarge, UnusableFile
 from beacon.field.doctrine import documents
 from beacon.field.doctrine import pdf as pdf_module
-from beacon.field.doctrine.documents import PASSAGE_CHARACTERS, document_name, read_document
+from beacon.field.doctrine.documents import document_name, read_document
+from beacon.field.doctrine.passages import PASSAGE_CHARACTERS
 from tests.field import mutations
 from tests.pdfs import pdf
 from tests.support import effort

@@ -1,17 +1,19 @@
 """`beacon import`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from beacon.core.console import JsonFlag, progress, say, say_json, say_table
+from beacon.core.console import JsonFlag, note, progress, say, say_json, say_table
 from beacon.core.errors import InvalidInput
 from beacon.core.files import read_input
 from beacon.core.text import counted
 from beacon.field.cli.options import AutoConfirmFlag, DbOption, open_node, operator
 from beacon.field.files.contents import MAX_FILE_BYTES, DateOrder, DecimalMark, ImportOptions, Split
-from beacon.field.files.importer import ImportResult, Retraction
+from beacon.field.files.importer import Importer, ImportResult, Retraction
 from beacon.field.files.imports import Import
 from beacon.field.forms.base import phrase
 from beacon.field.settings import Settings
@@ -41,14 +43,14 @@ def import_file(
     if [file is not None, retract is not None, listing].count(True) != 1 or (replace and file is None):
         raise InvalidInput("give one of FILE (with --replace ID if it corrects an import), --retract ID and --list")
     data, name = read_input(file, MAX_FILE_BYTES) if file else (b"", "")
-    with open_node(db, auto_confirm, create=True) as node:
+    with open_node(db, auto_confirm, create=file is not None) as node:
         if retract is not None:
             retraction = node.importer.retract(retract, operator(node), dry_run)
             return say_json(retraction) if as_json else _say_retraction(retraction, dry_run)
         if file is None:
             imports = node.importer.imports.all()
             return say_json(imports) if as_json else _say_imports(imports, node.settings)
-        with progress(f"Importing {name}", 1) as advance:
+        with _owning_up(node.importer), progress(f"Importing {name}", 1) as advance:
             result = node.importer.add(
                 data,
                 name,
@@ -62,11 +64,22 @@ def import_file(
     return say_json(result) if as_json else _say_result(result, node.settings)
 
 
+@contextmanager
+def _owning_up(importer: Importer) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        for known in importer.imports.all():
+            if known.unfinished and not known.retracted_at:
+                note(f"{known.name} is imported in part: import it again to finish, or --retract {known.short_id}")
+        raise
+
+
 def _say_result(result: ImportResult, settings: Settings) -> None:
     if result.dry_run:
         _say_entries(result, settings)
-    for note in result.notes:
-        say(f"Note: {note}.")
+    for text in result.notes:
+        say(f"Note: {text}.")
     if result.replaced:
         _say_retraction(result.replaced, result.dry_run)
     if result.id is None:
@@ -98,8 +111,8 @@ def _say_entries(result: ImportResult, settings: Settings) -> None:
 def _say_retraction(retraction: Retraction, dry_run: bool) -> None:
     verb = "Would retract" if dry_run else "Retracted"
     say(f"{verb} {counted(retraction.records, 'record')} of {retraction.name}.")
-    for note in retraction.notes:
-        say(f"Note: {note}.")
+    for text in retraction.notes:
+        say(f"Note: {text}.")
 
 
 def _fate(known: Import) -> str | None:

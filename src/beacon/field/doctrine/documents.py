@@ -1,16 +1,16 @@
-"""A file as passages: pieces short enough to quote and to embed, none of which crosses a page or a heading."""
+"""Reading a PDF, text or Markdown file as lines under headings, within limits."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from beacon.core.errors import InvalidInput, TooLarge, UnusableFile
 from beacon.core.files import decode_text, require_size
 from beacon.core.text import composed, printable
+from beacon.field.doctrine.passages import Line, Piece, cut
 from beacon.field.doctrine.pdf import pdf_pages
 
 MAX_FILE_BYTES = 256 << 20
@@ -21,8 +21,6 @@ MAX_LINES = 500_000
 MAX_PASSAGES = 50_000
 MAX_NAME = 255
 MAX_HEADING = 100
-PASSAGE_CHARACTERS = 800
-OVERLAP_CHARACTERS = 160
 
 Progress = Callable[[int, int], None]
 """Called with how much is done, and of how much."""
@@ -32,24 +30,8 @@ _TEXT = (".txt", ".text", "")
 _NUMBERED_HEADING = re.compile(r"(?:\d+|[A-Z])(?:\.\d+)+\.? +[A-Z/].*[^.,;:\d]")
 _MARKDOWN_HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
-_SENTENCE_END = re.compile(r"(?<=[.!?。])\s+")
-_RUN_OF_WORDS = re.compile(rf"\S.{{0,{OVERLAP_CHARACTERS - 1}}}(?<! )(?= |$)|\S{{{OVERLAP_CHARACTERS}}}")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-
-
-class Piece(NamedTuple):
-    """A passage before it is stored."""
-
-    page: int
-    heading: str | None
-    text: str
-
-
-class _Line(NamedTuple):
-    page: int
-    text: str
-    is_heading: bool
 
 
 @dataclass(frozen=True)
@@ -96,7 +78,7 @@ def read_document(data: bytes, name: str, progress: Progress) -> Contents:
 
 
 def _read_pdf(data: bytes, name: str, progress: Progress) -> Contents:
-    lines: list[_Line] = []
+    lines: list[Line] = []
     pages = length = 0
     for pages, page in enumerate(pdf_pages(data, name), 1):
         length += len(page.text)
@@ -117,31 +99,31 @@ def _limit(count: int, name: str, noun: str, most: int) -> None:
         raise TooLarge(f"{name} has more than {most:,} {noun}: split it")
 
 
-def _passages(lines: Iterable[_Line], name: str) -> list[Piece]:
-    pieces = list(islice(_pieces(lines), MAX_PASSAGES + 1))
+def _passages(lines: Iterable[Line], name: str) -> list[Piece]:
+    pieces = list(islice(cut(lines), MAX_PASSAGES + 1))
     _limit(len(pieces), name, "passages", MAX_PASSAGES)
     return pieces
 
 
-def _pdf_lines(page: int, text: str, titles: Sequence[str]) -> Iterator[_Line]:
+def _pdf_lines(page: int, text: str, titles: Sequence[str]) -> Iterator[Line]:
     known = {_unnumbered(tidy(title)) for title in titles} - {""}
     for line in map(tidy, text.split("\n")):
-        yield _Line(page, line, len(line) <= MAX_HEADING and (_unnumbered(line) in known or _is_numbered(line)))
+        yield Line(page, line, len(line) <= MAX_HEADING and (_unnumbered(line) in known or _is_numbered(line)))
 
 
-def _text_lines(page: int, text: str, markdown: bool) -> Iterator[_Line]:
+def _text_lines(page: int, text: str, markdown: bool) -> Iterator[Line]:
     lines, in_code = text.split("\n"), False
     for raw, following in zip(lines, [*lines[1:], ""], strict=True):
         line = tidy(raw)
         if line.startswith(("```", "~~~")):
             in_code = not in_code
         elif in_code or len(line) > MAX_HEADING:
-            yield _Line(page, line, False)
+            yield Line(page, line, False)
         elif marked := _MARKDOWN_HEADING.fullmatch(line):
-            yield _Line(page, marked[1].rstrip("# "), True)
+            yield Line(page, marked[1].rstrip("# "), True)
         elif not _UNDERLINE.fullmatch(line):
             underlined = bool(line and _UNDERLINE.fullmatch(following.strip()))
-            yield _Line(page, line, underlined or (not markdown and _is_numbered(line)))
+            yield Line(page, line, underlined or (not markdown and _is_numbered(line)))
 
 
 def _is_numbered(line: str) -> bool:
@@ -150,53 +132,3 @@ def _is_numbered(line: str) -> bool:
 
 def _unnumbered(title: str) -> str:
     return title.lstrip("0123456789.- ").casefold()
-
-
-def _pieces(lines: Iterable[_Line]) -> Iterator[Piece]:
-    for (page, heading), section in groupby(_under_headings(lines), key=lambda line: line[:2]):
-        for text in _cut([line.text for line in section]):
-            yield Piece(page, heading, text)
-
-
-def _under_headings(lines: Iterable[_Line]) -> Iterator[Piece]:
-    """Each line with its heading. A heading with nothing under it counts as text, so that it can still be found."""
-    heading: str | None = None
-    bare: _Line | None = None
-    for line in lines:
-        if not line.text:
-            continue
-        if bare and (line.is_heading or line.page != bare.page):
-            yield Piece(bare.page, heading, bare.text)
-        if line.is_heading:
-            heading, bare = line.text, line
-        else:
-            bare = None
-            yield Piece(line.page, heading, line.text)
-    if bare:
-        yield Piece(bare.page, heading, bare.text)
-
-
-def _cut(lines: Sequence[str]) -> Iterator[str]:
-    """Passages of about equal length, cut between sentences. Each begins with the end of the one before."""
-    whole = " ".join(lines)
-    if not any(character.isalnum() for character in whole):
-        return
-    share = len(whole) / -(-len(whole) // PASSAGE_CHARACTERS)
-    passage: list[str] = []
-    fresh = 0
-    for sentence in _sentences(whole):
-        if fresh >= share:
-            yield " ".join(passage)
-            passage, fresh = [passage[-1]] if len(passage[-1]) <= OVERLAP_CHARACTERS else [], 0
-        passage.append(sentence)
-        fresh += len(sentence) + 1
-    yield " ".join(passage)
-
-
-def _sentences(text: str) -> Iterator[str]:
-    """Tables and lists have no full stops, so what runs on too long is broken between words."""
-    for sentence in _SENTENCE_END.split(text):
-        if len(sentence) > 2 * OVERLAP_CHARACTERS:
-            yield from _RUN_OF_WORDS.findall(sentence)
-        else:
-            yield sentence

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from beacon.core.sqlite import Database
-from beacon.field.doctrine.documents import Piece
+from beacon.field.doctrine.passages import Piece
 from beacon.field.doctrine.views import Document, Source
 
 
