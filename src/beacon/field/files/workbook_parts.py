@@ -57,7 +57,8 @@ class Scan:
         self._token(MAX_TOKEN + 1 if _LONG_TOKEN.search(content) else 0)
         parser = expat.ParserCreate()
         parser.StartDoctypeDeclHandler = self._doctype
-        parser.CommentHandler = parser.ProcessingInstructionHandler = lambda *texts: self._token(len(texts[-1]))
+        parser.CommentHandler = lambda text: self._token(len(text))
+        parser.ProcessingInstructionHandler = lambda target, text: self._token(len(text))
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.buffer_text = self._text, True
         parser.Parse(content, True)
