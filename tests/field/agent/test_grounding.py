@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beacon.field.agent.grounding import Source, Unfounded, unsupported_figures
+from beacon.field.agent.figures import unsupported_figures
+from beacon.field.agent.grounding import Source, Unfounded
 from beacon.field.agent.tools import parameters
 from beacon.field.forms import FORMS, QUESTIONS, fill
 from beacon.field.log.roster import Unit, Units
@@ -41,6 +42,8 @@ def with_anchor(text, kind, name, value):
         ("medevac", "patients", 2, "line three two urgent", "two"),
         ("medevac", "patients", 2, "dos heridos", "dos"),
         ("medevac", "urgent", 2, "urgent 2 priority 3", "2"),
+        ("medevac", "litter", 4, "1 urgent, 2 priority, 3 routine, 4 litter, 5 walking", "4"),
+        ("medevac", "urgent", 1, "one is urgent three are priority", "one"),
         ("medevac", "patients", 2, "we have to wounded", "to wounded"),
         ("medevac", "patients", 1, "my driver is bleeding", "driver"),
         ("medevac", "unit", "Bravo Co", "Viper six here", "Viper six"),
@@ -76,6 +79,10 @@ def test_a_value_in_the_message_is_kept_with_its_words(kind, name, value, text, 
         ("medevac", "patients", 38, f"wounded at {GRID}"),
         ("medevac", "patients", 3, f"wounded at {SPOKEN_GRID}"),
         ("medevac", "patients", 3, "line 3 urgent"),
+        ("medevac", "patients", 3, "L1 mill L2 none L3 urgent L4 hoist L5 litter"),
+        ("medevac", "patients", 4, "(1) mill (2) none (3) urgent (4) hoist (5) litter"),
+        ("medevac", "patients", 2, "wounded on the 2nd floor"),
+        ("medevac", "urgent", 2, "1 urgent and 1 priority, 2 litter"),
         ("medevac", "patients", 44, "on 44.50"),
         ("medevac", "patients", 2, "we need to go"),
         ("medevac", "patients", 3, "wounded 3 km north"),

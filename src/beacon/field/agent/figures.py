@@ -1,6 +1,7 @@
 """The numbers and grids that a message holds, typed or spoken, found with the reader's own recognisers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -13,6 +14,7 @@ from beacon.field.reader.tokens import Token, Tokens, span_of, tokenise, word_at
 from beacon.field.reader.words import FILLERS, NUMBERS, POINTS, REPEATS
 
 MOST_JOINED = 8
+FEWEST_LINES = 5
 
 # A model is most use on what the reader cannot read, such as Spanish, French or German.
 _FOREIGN = MappingProxyType(
@@ -29,6 +31,8 @@ _FOREIGN = MappingProxyType(
 _MULTIPLIES = frozenset({*numerals.SCALES, *numerals.FRACTIONS, *(f"{word}s" for word in numerals.FRACTIONS)})
 _FIGURE_WORDS = frozenset({*NUMBERS, *REPEATS, *_MULTIPLIES, *_FOREIGN, "oh", "couple", "pair", "both"})
 _PAUSES = frozenset({*",.-/:'", *POINTS, *FILLERS})
+_BEFORE_A_LINE, _AFTER_A_LINE = frozenset("\n(#"), frozenset(").:-/|")
+_LINE_NAMES = MappingProxyType({**NUMBERS, **{str(number): number for number in range(1, 10)}})
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Figures:
 
     def __init__(self, text: str) -> None:
         self.tokens = with_positions(text, tokenise(text))
+        self._line_numbers = _line_numbers(self.tokens)
 
     def positions(self) -> Iterator[tuple[Fields, Span]]:
         """Each full grid, and each latitude with its longitude."""
@@ -63,7 +68,7 @@ class Figures:
                 if position and position.fields:
                     reference = str(position.fields[0][1])
                     digits = re.sub(r"\D", "", reference)
-                    for run in chain:
+                    for run in chain[: len(digits)]:
                         if numerals.spoken_digits(self.tokens[first : run.end]) == digits:
                             yield reference, span_of(self.tokens[start : run.end])
 
@@ -110,7 +115,7 @@ class Figures:
         chains: list[list[_Run]] = []
         last = None
         for index, token in enumerate(self.tokens):
-            if overlaps((token.start, token.end), aside) or _numbers_a_line(self.tokens, index):
+            if overlaps((token.start, token.end), aside) or index in self._line_numbers:
                 last = None
             elif token.is_numeral or token.word in _FIGURE_WORDS:
                 gap = self.tokens[last + 1 : index] if last is not None else []
@@ -122,6 +127,38 @@ class Figures:
                     chains.append([_Run(index, index + 1)])
                 last = index
         return chains
+
+
+def unsupported_figures(claim: str, source: str) -> list[str]:
+    """The grids and numbers in a model's prose that its source does not hold."""
+    claimed, known = Figures(claim), Figures(source)
+    places = [fields for fields, _ in known.positions()]
+    numbers = {value for value, _ in known.amounts()}
+    spans = [span for fields, span in claimed.positions() if fields not in places]
+    # "One of them" and "both" are turns of phrase more often than figures.
+    spans += [
+        span
+        for value, span in claimed.counts()
+        if value not in numbers and claim[span[0] : span[1]].lower() not in ("one", "both")
+    ]
+    return [claim[start:end] for start, end in sorted(spans)]
+
+
+def _line_numbers(tokens: Tokens) -> set[int]:
+    """Where lines are numbered: plainly, or in any other way that is kept up, such as "L1", "L2" or "(1)", "(2)"."""
+    found = {index for index in range(len(tokens)) if _numbers_a_line(tokens, index)}
+    series = defaultdict[tuple[str, str], list[int]](list)
+    for index, token in enumerate(tokens):
+        number = _LINE_NAMES.get(token.word)
+        before, after = word_at(tokens, index - 1) or "\n", word_at(tokens, index + 1)
+        ways = {
+            ("before", before): before.isalpha() or before in _BEFORE_A_LINE,
+            ("after", after): after in _AFTER_A_LINE,
+        }
+        for way in filter(ways.get, ways):
+            if number == len(series[way]) + 1:
+                series[way].append(index)
+    return found.union(*(indexes for indexes in series.values() if len(indexes) >= FEWEST_LINES))
 
 
 def _numbers_a_line(tokens: Tokens, index: int) -> bool:

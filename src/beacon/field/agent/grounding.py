@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from beacon.core.errors import InvalidInput
 from beacon.field.agent import wording
-from beacon.field.agent.figures import Figures, overlaps
+from beacon.field.agent.figures import Figures, overlaps, unsupported_figures
 from beacon.field.agent.tools import parameters
 from beacon.field.forms import FORMS, Fields, Span, salvage
 from beacon.field.forms.medevac import BREAKDOWNS
@@ -211,18 +211,24 @@ class _Call:
                 self._warn_judged(name)
 
     def _count(self, name: str, value: int) -> Found:
-        """The "3" of "3 priority" or of "3 km" is no count of urgent patients, unless it comes right after "urgent"."""
+        """The "3" of "3 priority" or of "3 km" is no count of urgent patients, unless it comes right after "urgent".
+
+        Where the sender has said "1 urgent", no number elsewhere is.
+        """
         line = next((names for names in BREAKDOWNS.values() if name in names), ())
         rivals = "|".join([wording.NOT_PEOPLE, *(wording.LABELS[n] for n in line if n != name and n in wording.LABELS)])
-        labels = self._said(wording.LABELS.get(name))
-        named = self._said(rf"(?:{wording.LABELS[name]})\w*[ :=x-]*(?=\w)") if labels else []
+        label = wording.LABELS.get(name)
+        labels, named = self._said(label), self._said(label and rf"(?:{label})\w{{0,20}}[ :=x-]{{0,9}}(?=\w)")
+        counts = list(self._figures.counts(self._aside))
+        before = {span for _, span in counts if label and wording.follows(label, self._text, span[1])}
         spans = [
-            (start, end)
-            for start, end in _equal(self._figures.counts(self._aside), value)
-            if not wording.follows(rivals, self._text, end) or overlaps((start - 1, start), named)
+            span
+            for span in _equal(counts, value)
+            if overlaps((span[0] - 1, span[0]), named)
+            or (not wording.follows(rivals, self._text, span[1]) and (span in before or not before))
         ]
         spans = spans or self._said(wording.IMPLIED_COUNTS.get(value))
-        return sorted(spans, key=lambda span: min((abs(span[1] - label[0]) for label in labels), default=0))[:1]
+        return sorted(spans, key=lambda span: min((abs(span[1] - each[0]) for each in labels), default=0))[:1]
 
     def _keep_choice(self, name: str, value: Any) -> bool:
         """Keep or drop a choice by the message's words; false if it can only be the model's judgement."""
@@ -262,21 +268,6 @@ class _Call:
 
     def _warn_judged(self, name: str) -> None:
         self._draft.warnings.append(f"{name} is the model's judgement, not the sender's word: check it")
-
-
-def unsupported_figures(claim: str, source: str) -> list[str]:
-    """The grids and numbers in a model's prose that its source does not hold."""
-    claimed, known = Figures(claim), Figures(source)
-    places = [fields for fields, _ in known.positions()]
-    numbers = {value for value, _ in known.amounts()}
-    spans = [span for fields, span in claimed.positions() if fields not in places]
-    # "One of them" and "both" are turns of phrase more often than figures.
-    spans += [
-        span
-        for value, span in claimed.counts()
-        if value not in numbers and claim[span[0] : span[1]].lower() not in ("one", "both")
-    ]
-    return [claim[start:end] for start, end in sorted(spans)]
 
 
 def _equal(candidates: Iterable[tuple[float | None, Span]], value: float, within: float = 0) -> Found:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 
-from beacon.field.agent.grounding import Unfounded, unsupported_figures
+from beacon.field.agent.figures import unsupported_figures
+from beacon.field.agent.grounding import Unfounded
 from beacon.field.forms import Form
 from beacon.field.forms.base import phrase
+from beacon.field.intake.preview import MAX_CHARACTERS
 from beacon.field.tools.questions import Answer, Questions
 
 MOST_RECORDS = 20
@@ -45,6 +47,8 @@ class Lookups:
 
     def checked(self, text: str, message: str) -> str:
         """The model's answer with its sources, unless it says more than it was told."""
+        if len(text) > MAX_CHARACTERS:
+            raise Unfounded(f"it is longer than the limit of {MAX_CHARACTERS:,} characters")
         if self.made and not self._has_facts:
             raise Unfounded("the library has no passage for it")
         cited = sorted({int(number) for numbers in _CITATION.findall(text) for number in numbers.split(",")})

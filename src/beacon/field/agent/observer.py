@@ -9,10 +9,12 @@ from beacon.core.background import Worker
 from beacon.core.errors import BeaconError
 from beacon.core.models.model import Model
 from beacon.field.agent.clerk import prompt
-from beacon.field.agent.grounding import Unfounded, unsupported_figures
+from beacon.field.agent.figures import unsupported_figures
+from beacon.field.agent.grounding import Unfounded
 from beacon.field.agent.trace import Trace
 from beacon.field.forms.base import phrase
 from beacon.field.insights.board import Insights
+from beacon.field.insights.remarks import MAX_CHARACTERS
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.records import LIVE, Record
 from beacon.field.settings import Settings
@@ -86,7 +88,7 @@ class Observer:
         cited = [uuid for uuid in lines if any(source.strip("[] ").startswith(uuid[:8]) for source in remark.sources)]
         if not cited:
             raise Unfounded("it cites no real record")
-        if figures := unsupported_figures(remark.text, "\n".join(lines[uuid] for uuid in cited)):
+        if figures := unsupported_figures(remark.text[:MAX_CHARACTERS], "\n".join(lines[uuid] for uuid in cited)):
             raise Unfounded(f"its records do not hold {', '.join(figures)}")
         # Only a check by code may raise the loudest alarm.
         self._insights.add(remark.text, cited, "info" if remark.severity == "info" else "warning")

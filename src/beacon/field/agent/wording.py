@@ -24,7 +24,8 @@ IMPLIED_HOURS: Mapping[float, str] = {1: r"(?:an|last|past|per) hour", 24: r"(?:
 THE_REST = r"rest\b|others?\b|remain"
 
 NOT_PEOPLE = (
-    r"(?:m|km|k|met(?:er|re)s?|clicks|miles?|ft|feet|min\w*|mikes|h|hrs?|hours?|days?|years?|y/o|gal\w*|%)(?!\w)"
+    r"(?:m|km|k|met(?:er|re)s?|clicks|miles?|ft|feet|min\w*|mikes|h|hrs?|hours?|days?|years?|y/o|gal\w*|%"
+    r"|st|nd|rd|th)(?!\w)"
 )
 
 
@@ -33,10 +34,10 @@ def _line(number: int, spoken: str) -> str:
 
 
 LABELS: Mapping[str, str] = {
-    "urgent": r"urg(?!\w*[ -]surg)|immediate|cat\w* a\b|[pt]1\b|dringend",
-    "urgent_surgical": r"(?:urg\w*[ -])?surg",
-    "priority": r"pri(?:\b|o)|cat\w* b\b|[pt]2\b",
-    "routine": r"routin|cat\w* c\b|[pt]3\b",
+    "urgent": r"urg(?!\w{0,9}[ -]surg)|immediate|cat\w{0,9} a\b|[pt]1\b|dringend",
+    "urgent_surgical": r"(?:urg\w{0,9}[ -])?surg",
+    "priority": r"pri(?:\b|o)|cat\w{0,9} b\b|[pt]2\b",
+    "routine": r"routin|cat\w{0,9} c\b|[pt]3\b",
     "convenience": r"conven",
     "litter": r"litter|stretcher|carr[iy]|(?:can'?t|cannot|unable to) walk",
     "ambulatory": r"ambula[nt](?!ce)|walk",
@@ -92,7 +93,7 @@ _OPEN_QUESTION = re.compile(
     re.IGNORECASE,
 )
 _ASKS = re.compile(
-    r"[?¿？]|^\W*(?:what|who|when|where|why|which|how|summar\w+|explain|compare|brief|describe|list|tell|give|show)\b",
+    r"[?¿？]|^[^\w\n]*+(?:what|who|when|where|why|which|how|summar\w+|explain|compare|brief|describe|list|tell|give|show)\b",
     re.IGNORECASE | re.MULTILINE,
 )
 

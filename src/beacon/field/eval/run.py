@@ -1,7 +1,7 @@
 """A whole evaluation."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -45,10 +45,8 @@ class Evaluation:
     ) -> Scorecard:
         """Score every case. The user's own database is never opened."""
         card = Scorecard(engine=engine, messages=[], scenarios=[])
-        # Of the user's settings only the model's count: the labels hold for the defaults of the rest.
-        own = Settings.load().model_dump(include={*ModelSettings.model_fields, "agent_timeout_s"} - {"home"})
-        settings = own | FIXED_SETTINGS | {"engine": engine}
-        with _builtin() if engine == "builtin" else _with_model(settings) as read:
+        settings = settings_for(engine)
+        with reading(settings) as read:
             for message in self.messages:
                 card.messages.append(score_message(message, read))
                 progress(len(card.messages))
@@ -56,6 +54,17 @@ class Evaluation:
             card.scenarios.append(play(scenario, settings, judge))
             progress(len(card.messages) + len(card.scenarios))
         return card
+
+
+def settings_for(engine: Engine) -> dict[str, Any]:
+    """Of the user's settings only the model's count: the labels hold for the defaults of the rest."""
+    own = Settings.load().model_dump(include={*ModelSettings.model_fields, "agent_timeout_s"} - {"home"})
+    return own | FIXED_SETTINGS | {"engine": engine}
+
+
+def reading(settings: Mapping[str, Any]) -> AbstractContextManager[Read]:
+    """The engine of these settings, reading each message by itself."""
+    return _builtin() if settings["engine"] == "builtin" else _with_model(settings)
 
 
 @contextmanager

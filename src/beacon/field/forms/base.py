@@ -35,6 +35,7 @@ def _measurable(amount: float) -> float:
     return amount
 
 
+_SHORT = StringConstraints(max_length=200)
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), BeforeValidator(_clean)]
 Text = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000), BeforeValidator(_clean)
@@ -114,9 +115,9 @@ class Form(BaseModel):
 class Located(Form):
     """A form about a place."""
 
-    grid: Annotated[str, AfterValidator(lambda text: parse_grid(text).text)] | None = None
+    grid: Annotated[str, _SHORT, AfterValidator(lambda text: parse_grid(text).text)] | None = None
     """A full MGRS reference, such as 38SMB12345678."""
-    partial_grid: Annotated[str, AfterValidator(parse_partial_grid)] | None = None
+    partial_grid: Annotated[str, _SHORT, AfterValidator(parse_partial_grid)] | None = None
     """A reference without its zone, such as MB12345678 or 123456."""
     lat: float | None = Field(None, ge=-90, le=90, title="Latitude")
     """Signed decimal degrees."""
