@@ -1,83 +1,97 @@
-"""The arena's speed and its local judge's accuracy: `python -m benchmarks.arena [--local] [--perspectrum FOLDER]`."""
+"""Times are CPU seconds, the best of three, on synthetic observations with planted allocations and a tenth misjudged.
+Their judgements are cached on disk, and nothing is kept in memory between runs, so each time includes reading the
+cache, growing the trees and validating. After observations are added, the search for near-duplicates runs once more,
+which is the one quadratic step.
+
+The local judge is scored on 42 fictional notes, by whether a note's heaviest stake names its label. The notes are
+short, clear and model-labelled, and were written after the judge was tuned: expect less of a real journal.
+"""
 
 import argparse
 import json
 import tempfile
 import time
-from collections.abc import Callable
+import timeit
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from beacon.arena import AgentSet, Arena, ArenaSettings, Node, Stake, TrainConfig, Trainer, Tree
+from beacon.arena.debate import hear, propose
+from beacon.arena.history import EPOCHS_TO_CONVERGE
 from beacon.arena.judges.local import LocalJudge
 from beacon.arena.reading import read_file
 from beacon.arena.validation import wilson
-from beacon.core.console import progress, say, say_table
+from beacon.core.console import progress, say_table
+from benchmarks.figures import Figure
 from tests.arena.planted import PLANTED, MarkJudge, planted
+from tests.local_models import MODELS
 
 NOTES = Path(__file__).with_name("data") / "arena.csv"
 SIZES = (5_000, 10_000, 20_000)
 DEPTH = 5_000
 
 
-def timed(work: Callable[[], object]) -> str:
-    """The best of three."""
-    times = []
-    for _ in range(3):
-        wall, cpu = time.perf_counter(), time.process_time()
-        work()
-        times.append((time.perf_counter() - wall, time.process_time() - cpu))
-    return "{:.2f} s ({:.2f} CPU)".format(*min(times))
-
-
-def epochs(size: int, home: Path) -> tuple[object, ...]:
-    """From the cache on disk to new allocations, with nothing kept in memory between runs."""
-    observations, agents = planted(size), AgentSet()
-    arena = Arena(MarkJudge(), settings=ArenaSettings.load(home=home / str(size)))
-    _, history = Trainer(TrainConfig(validation_split=0).to_the_end(), arena).train(observations, agents)
-    one, ten = (Trainer(TrainConfig(max_epochs=count, patience=count), arena) for count in (1, 10))
-    return (
-        f"{size:,}",
-        timed(lambda: arena.run_full_debate(observations, AgentSet())),
-        timed(lambda: one.train(observations, AgentSet())),
-        timed(lambda: ten.train(observations, AgentSet())),
-        f"{max(abs(history.latest[name] - share) for name, share in PLANTED.items()):.3f}",
-    )
-
-
-def deep_tree() -> None:
+def figures() -> Iterator[Figure]:
+    for size in SIZES:
+        with tempfile.TemporaryDirectory() as folder:
+            yield from _training(size, Arena(MarkJudge(), work_dir=folder))
     tree = Tree("claim", rule="energy")
     node = tree.root_node
     for _ in range(DEPTH):
         node = tree.add_node(node.id, Node(stakes=[Stake("status", 0.5)]), "con")
-    say(f"Scoring a tree {DEPTH:,} deep: {timed(lambda: tree.score)}")
+    yield Figure(f"Scoring a tree {DEPTH:,} deep", _cpu_s(lambda: tree.score), "s")
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _notes(Arena(settings=_local(), work_dir=folder))
 
 
-def notes(settings: ArenaSettings, home: Path) -> None:
-    """How often an observation's heaviest stake is for the tendency of its label."""
-    observations, started = read_file(NOTES, settings).observations, time.process_time()
-    arena = Arena(settings=settings, work_dir=home / "notes")
-    evidence = arena.hear(observations, arena.propose(observations, AgentSet()))
-    leans = [evidence.leans(number) for number in range(len(observations))]
-    best = [max(lean, key=lean.get) if max(lean.values()) > 0 else None for lean in leans]
-    right, total = sum(name == each.label for name, each in zip(best, observations, strict=True)), len(best)
-    (low, high), speed = wilson(right, total), total / (time.process_time() - started)
-    say(f"Notes: {right} of {total} right ({low:.0%} to {high:.0%}), and {best.count(None)} not staked for any claim")
-    say(f"{speed:.1f} observations per CPU second, with loading the models")
+def _cpu_s(work: Callable[[], object]) -> float:
+    return min(timeit.repeat(work, setup="gc.enable()", timer=time.process_time, repeat=3, number=1))
 
 
-def perspectrum(settings: ArenaSettings, folder: Path, part: str) -> None:
+def _local() -> ArenaSettings:
+    return ArenaSettings.load(arena_judge="local", models_dir=MODELS)
+
+
+def _training(size: int, arena: Arena) -> Iterator[Figure]:
+    observations = planted(size)
+
+    def train(**config: float) -> dict[str, float]:
+        return Trainer(TrainConfig(**config), arena).train(observations, AgentSet())[1].latest
+
+    found = train(max_epochs=EPOCHS_TO_CONVERGE, validation_split=0)
+    one = _cpu_s(lambda: train(max_epochs=1))
+    yield Figure(f"Training of 1 epoch, {size:,} observations", one, "s", at_most=1 if size == 10_000 else None)
+    if size == 10_000:
+        yield Figure("The same, 10 epochs", _cpu_s(lambda: train(max_epochs=10, patience=10)), "s")
+        yield Figure("A whole debate on them", _cpu_s(lambda: arena.run_full_debate(observations, AgentSet())), "s")
+        error = max(abs(found[name] - share) for name, share in PLANTED.items())
+        yield Figure("Worst error of a planted allocation", error, at_most=0.05)
+
+
+def _notes(arena: Arena) -> Iterator[Figure]:
+    notes = read_file(NOTES, arena.settings).observations
+    claims = propose(arena, notes, AgentSet())
+    list(arena.judge.weigh(["Load the models."], claims))
+    started = time.process_time()
+    evidence = hear(arena, notes, claims)
+    speed = len(notes) / (time.process_time() - started)
+    leans = [evidence.leans(number) for number in range(len(notes))]
+    right = sum(0 < lean[note.label] == max(lean.values()) for lean, note in zip(leans, notes, strict=True))
+    low, high = wilson(right, len(notes))
+    yield Figure(f"Local judge: notes right (95% interval {low:.0%} to {high:.0%})", 100 * right / len(notes), "%")
+    yield Figure("Local judge: notes in a second of one core", speed)
+
+
+def perspectrum(folder: Path, part: str) -> Iterator[Figure]:
     """Lines of {claim_id, claim, statement, stance}. Even claims were tuned on, and odd ones are the test."""
     rows = [json.loads(line) for file in sorted(folder.glob("*.jsonl")) for line in file.read_bytes().splitlines()]
     rows = [row for row in rows if row["claim_id"] % 2 == (part == "test")]
-    pairs, started, chances = (
-        [(row["claim"].strip(), row["statement"].strip()) for row in rows],
-        time.process_time(),
-        [],
-    )
+    pairs = [(row["claim"].strip(), row["statement"].strip()) for row in rows]
+    started, chances = time.process_time(), []
     with progress("Judging", len(rows)) as advance:
-        for chance in LocalJudge(settings).stances(pairs):
+        for chance in LocalJudge(_local()).stances(pairs):
             chances.append(chance)
             advance(len(chances))
     speed = len(rows) / (time.process_time() - started)
@@ -88,28 +102,20 @@ def perspectrum(settings: ArenaSettings, folder: Path, part: str) -> None:
     hits, sizes = np.bincount(claims, right), np.bincount(claims)
     drawn = np.random.default_rng(0).integers(len(sizes), size=(10_000, len(sizes)))
     low, high = np.percentile(hits[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [2.5, 97.5])
-    say(
-        f"Perspectrum, {part}: {len(rows)} pairs on {len(sizes)} claims, {pro.mean():.3f} pro. Accuracy "
-        f"{right.mean():.3f} ({low:.3f} to {high:.3f}), Brier score {np.mean((p_pro - pro) ** 2):.3f}, "
-        f"{speed:.1f} pairs per CPU second"
-    )
+    yield Figure(f"Pairs, on {len(sizes)} claims and {pro.mean():.0%} pro", len(rows))
+    yield Figure(f"Right (95% interval {low:.0%} to {high:.0%})", 100 * right.mean(), "%", at_least=72)
+    yield Figure("Brier score", np.mean((p_pro - pro) ** 2))
+    yield Figure("Pairs in a second of one core", speed)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--local", action="store_true", help="score the local judge on labelled notes")
-    parser.add_argument("--perspectrum", type=Path, metavar="FOLDER", help="score its stances on Perspectrum")
+    parser = argparse.ArgumentParser(description="Score the local judge's stances on your copy of Perspectrum.")
+    parser.add_argument("folder", type=Path, help="JSONL files of {claim_id, claim, statement, stance}")
     parser.add_argument("--part", choices=("tuning", "test"), default="test")
-    options, settings = parser.parse_args(), ArenaSettings.load(arena_judge="local")
-    with tempfile.TemporaryDirectory() as home:
-        if options.local:
-            notes(settings, Path(home))
-        if options.perspectrum:
-            perspectrum(settings, options.perspectrum, options.part)
-        if not (options.local or options.perspectrum):
-            head = ("Observations", "A debate", "Training, 1 epoch", "Training, 10 epochs", "Error of allocations")
-            say_table([head, *(epochs(size, Path(home)) for size in SIZES)])
-            deep_tree()
+    options = parser.parse_args()
+    if not any(options.folder.glob("*.jsonl")):
+        parser.error(f"{options.folder} has no JSONL file")
+    say_table([figure.cells() for figure in perspectrum(options.folder, options.part)])
 
 
 if __name__ == "__main__":

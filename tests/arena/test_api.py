@@ -1,10 +1,14 @@
+import httpx2
 import pytest
 from fastapi.testclient import TestClient
 
 from beacon.arena import ArenaSettings
 from beacon.arena.api import create_app
+from beacon.arena.schemas import WholeTree
 from beacon.arena.workspace import Workspace
 from tests.arena.planted import planted
+from tests.conformance import assert_conforms
+from tests.support import serving
 
 FACTS = ["Wore the medal to the office +status", "Gave the medal away at the office -status", "It rained"]
 
@@ -77,6 +81,41 @@ def test_bad_requests_change_nothing(ada, home):
         assert ada.post(path, json=body).status_code == 422, body
     assert ada.delete("/profile", headers={"origin": "http://127.0.0.1:1"}).status_code == 403
     assert (home / "arena" / "ada.json").read_bytes() == before
+
+
+def test_a_tree_s_schema_has_all_that_is_sent(ada):
+    ada.post("/debate")
+    tree = ada.get("/trees/status").json()
+    assert WholeTree.model_validate(tree).model_dump() == tree
+
+
+def test_metadata_cannot_multiply(ada):
+    document = {"document": "It rained. " * 100, "source_metadata": {"a": "a" * 200_000}}
+    ada.app.state.workspace.settings = ArenaSettings.load(arena_judge="local")
+    refusal = ada.post("/observations/extract", json=document)
+    assert (refusal.status_code, "limit of 16 MiB" in refusal.text) == (413, True)
+
+
+@pytest.mark.slow
+@pytest.mark.fuzz
+def test_conformance(run, llm, journal):
+    for name in ("ada", "bob"):
+        run("add", journal, "--name", name)
+        run("debate", "--name", name)
+    node = run("show", "ada", "--tree", "status", "--json")["root_node"]["pro_children"][0]["id"]
+    known = {
+        "path.user_id": ["ada", "bob"],
+        "path.other_id": ["bob"],
+        "path.tree_id": ["status"],
+        "path.node_id": [node],
+    }
+    # The stand-in's facts and claims need not suit what is generated, and a model's bad reply is a 502.
+    asking = [f"POST /users/{{user_id}}/{route}" for route in ("observations/extract", "debate", "train")]
+    with serving(command="arena serve") as server:
+        assert_conforms(server.url, "--exclude-method", "DELETE", known=known, no_backend=asking, examples=8)
+        for name in ("ada", "bob"):
+            assert httpx2.get(f"{server.url}/users/{name}/report", timeout=60).is_success
+        assert_conforms(server.url, "--include-method", "DELETE", known=known)
 
 
 def test_a_label_in_parts(ada):

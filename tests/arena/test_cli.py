@@ -1,14 +1,14 @@
 import json
 import re
-import shlex
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 
-from beacon.arena import WorldModel
-from tests.arena.planted import JOURNAL
+from beacon.arena import Observation
+from tests.scripted_model import fails
 from tests.support import free_port
-from tests.test_docs import blocks
 
 
 def test_from_a_file_to_a_contested_report(run, llm, journal, tmp_path):
@@ -62,7 +62,7 @@ def test_failures_leave_the_stored_model_whole(run, journal, tmp_path, home, mon
     assert "no checkpoint" in run("train", "--resume", fails=True)
     assert "no stake" in run("strike", "abc", fails=True)
     monkeypatch.setitem(sys.modules, "onnx", None)
-    assert "pip install '.[arena]'" in run("debate", fails=True)
+    assert "needs the arena extra" in run("debate", fails=True)
     monkeypatch.setenv("BEACON_BASE_URL", f"http://127.0.0.1:{free_port()}")
     assert "was not reached" in run("debate", fails=True)
     assert (home / "arena" / "default.json").read_bytes() == before
@@ -88,18 +88,36 @@ def test_stance_by_a_language_model(run, llm, tmp_path):
     assert "line 3" in run("stance", "--jsonl", file, fails=True)
 
 
-def test_the_manuals_examples_run(run, llm, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "journal.md").write_text("# 2025-01-05\nWon a medal +status. Rang Mum +connection")
-    (tmp_path / "labelled.csv").write_text(JOURNAL)
-    (tmp_path / "incident.txt").write_text("The rollback cured it.")
-    (tmp_path / "rivals.yaml").write_text(*blocks("arena.md", "yaml"))
-    for line in "".join(blocks("arena.md", "sh")).splitlines():
-        if line.startswith("beacon arena") and "serve" not in line:
-            run(*shlex.split(line, comments=True)[2:])
-    assert run("list", "--json") == ["default", "demo", "outage"]
-    exec(*blocks("arena.md", "python"), {})
-    assert len(WorldModel.load("ada.json").trees) == 7
+def test_a_resumed_run_keeps_its_rule_and_options_wherever_it_was_cut_short(run, llm, journal):
+    run("add", journal)
+    llm.script(fails(400))
+    options = ["--rule", "energy", "--seed", 3, "--epochs", 4]
+    run("train", *options, fails=True)
+    resumed = run("train", "--resume", "--json")
+    assert (resumed["rule"], resumed) == ("energy", run("train", *options, "--json"))
+    assert "--resume with --epochs above 4" in run("train", "--resume")
+    assert run("train", "--resume", "--epochs", 2, "--json")["metrics"] == resumed["metrics"][:2]
+    assert run("train", "--resume", "--epochs", 200, "--patience", 9, "--json")["stopped"] == "converged"
+    assert "not MiniLM+DeBERTa" in run("train", "--resume", "--judge", "local", fails=True)
+
+
+def test_what_is_forgotten_is_kept_nowhere_and_its_near_duplicate_takes_its_stake(run, llm, journal, tmp_path, home):
+    (tmp_path / "again.json").write_text('["rang my sister +connection"]')
+    run("add", journal, tmp_path / "again.json")
+    run("train", "--validation-split", 0.9)
+    (gone,) = (each for each in run("observations", "--json") if each["content"].startswith("Rang"))
+    run("flip", re.search(r"(\w+) +pro 0.80  Rang.*said 2 times", run("show", "--trees"))[1])
+    assert "no observation" in run("forget", "", fails=True)
+    run("forget", gone["id"])
+    stored = (home / "arena" / "default.json").read_text()
+    assert ("Rang" in stored, gone["id"] in stored) == (False, False)
+    with closing(sqlite3.connect(home / "arena" / "work" / "default" / "judgements.db")) as cache:
+        assert Observation(content=gone["content"]).digest not in "".join(cache.iterdump())
+    for _ in ("as it is left", "as it is grown again"):
+        assert re.search(r"con 0.80  rang my sister.*flipped]", run("show", "--tree", "connection"))
+        run("debate")
+    run("forget", run("observations", "--json")[-1]["id"])
+    assert {each["tendency"]: each["stakes_placed"] for each in run("tendency", "--json")}["connection"] == 1
 
 
 def test_a_cleared_label_does_not_return_from_the_metadata(run, tmp_path):

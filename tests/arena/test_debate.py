@@ -94,7 +94,7 @@ def test_rival_explanations_in_place_of_the_drives(arena, tmp_path):
 @pytest.mark.parametrize("text", ["", "[a]", "[a, A]", "[a, b/c]", "{a: {allocation: 2}, b: x}", "a: [", "[1, 2]"])
 def test_a_bad_set_of_tendencies(tmp_path, text):
     (tmp_path / "set.yaml").write_text(text)
-    with pytest.raises(UnusableFile, match="not a set of tendencies"):
+    with pytest.raises(UnusableFile, match=r"not a set of tendencies|not valid YAML"):
         AgentSet.load(tmp_path / "set.yaml")
 
 

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from beacon.arena import AgentSet, Arena, ArenaSettings, Claim, Observation, TrainConfig, Trainer
+from beacon.arena.debate import hear
 from beacon.arena.reading.facts import facts_in
 from beacon.arena.reading.prose import Passage
 from beacon.core.models.turns import ModelError
@@ -45,7 +46,7 @@ def test_the_model_never_sees_a_label(llm):
 def test_batches_are_under_way_together(llm):
     llm.script(*(replies := [held(verdicts([])) for _ in range(3)]))
     with ThreadPoolExecutor(1) as pool:
-        hearing = pool.submit(arena_with(arena_batch_size=1, arena_parallel=3).hear, planted(3).all(), CLAIMS)
+        hearing = pool.submit(hear, arena_with(arena_batch_size=1, arena_parallel=3), planted(3).all(), CLAIMS)
         eventually(lambda: len(llm.requests) == 3)
         for reply in replies:
             reply.gate.set()
@@ -66,7 +67,7 @@ def test_batches_are_under_way_together(llm):
 )
 def test_a_bad_reply_is_asked_again(llm, bad):
     llm.script(bad)
-    evidence = Arena().hear([Observation(content="Lost -status")], CLAIMS)
+    evidence = hear(Arena(), [Observation(content="Lost -status")], CLAIMS)
     assert (evidence.leans(0), len(llm.requests)) == ({"status": -0.4}, 2)
 
 
@@ -74,8 +75,8 @@ def test_a_model_that_keeps_failing_costs_no_finished_batch(llm):
     arena, observations = arena_with(arena_batch_size=1, arena_parallel=1), planted(2).all()
     llm.script(verdicts([]), verdicts(), verdicts(), verdicts())
     with pytest.raises(ModelError, match="no usable reply in 3 tries"):
-        arena.hear(observations, CLAIMS)
-    arena.hear(observations, CLAIMS)
+        hear(arena, observations, CLAIMS)
+    hear(arena, observations, CLAIMS)
     assert len(llm.requests) == 4 + 1
 
 
@@ -94,4 +95,4 @@ def test_a_fact_must_quote_the_text(llm):
 def test_a_real_server_takes_the_schema_and_half_a_reply_is_refused():
     """The model is far too small to judge, and has too little room to finish."""
     with llama_server() as url, pytest.raises(ModelError, match="cut off"):
-        arena_with(base_url=url, model=ALIAS, max_output_tokens=40).hear(planted(5).all(), CLAIMS)
+        hear(arena_with(base_url=url, model=ALIAS, max_output_tokens=40), planted(5).all(), CLAIMS)

@@ -6,7 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beacon.arena import AgentSet, Arena, JSONLogger, TensorBoardLogger, TrainConfig, Trainer
+from beacon.arena import (
+    Agent,
+    AgentSet,
+    Arena,
+    JSONLogger,
+    TensorBoardLogger,
+    TrainConfig,
+    Trainer,
+    WorldModel,
+    over_time,
+)
 from beacon.arena.allocation import Bounds
 from beacon.arena.validation import sign_test, wilson
 from beacon.core.errors import Conflict, InvalidInput
@@ -134,6 +144,18 @@ def test_bounds_hold_in_every_epoch(train, update):
     assert history.latest["status"] == 0.3
     with pytest.raises(InvalidInput, match="cannot sum to 1"):
         train(observations, min_allocation=0.2)
+
+
+def test_a_bound_that_is_given_holds_though_it_equals_the_default(arena, tmp_path):
+    observations = planted(30, {"status": 1, "meaning": 0}, noise=0)
+    for bound, held in (({}, 0.97), ({"max_allocation": 0.5}, 0.5)):
+        model = WorldModel("Ada", observations, AgentSet([Agent(tendency="status"), Agent(tendency="meaning")]))
+        model.trees, model.history = Trainer(TrainConfig(initial_lr=1, **bound), arena).train(
+            observations, model.agents
+        )
+        model.save(tmp_path / "ada.json")
+        (day,) = over_time(WorldModel.load(tmp_path / "ada.json"), "year")
+        assert [model.history.latest["status"], day.allocations["status"]] == pytest.approx([held, held])
 
 
 def test_an_interrupted_run_resumes_to_the_same_end(train, arena, tmp_path):

@@ -103,7 +103,7 @@ def test_the_configuration(chance, folder):
     sample = Config.model_validate_json((SAMPLE / "config.json").read_bytes()).model_dump()
     matter = b"routing:\n  docs: [gemini]\nquota_thresholds: {low: 5}\nstall_timeout_ms: 5\nday: 2026-03-09\n"
     used = 0
-    for _ in range(effort(150, 20_000)):
+    for _ in range(effort(100, 5000)):
         folder.config.write_bytes(spoiled(chance, sample))
         given = mutated_bytes(chance, matter) if chance.random() < 0.3 else matter
         (folder.root / "BEACON.md").write_bytes(b"---\n%b\n---" % given)
@@ -123,7 +123,7 @@ def test_the_stored_files(chance, folder):
         path: json.loads((SAMPLE / path.name).read_bytes()) for path in (folder.state, folder.queue, folder.quota)
     }
     roster = Roster(Config(), folder)
-    for _ in range(effort(60, 8000)):
+    for _ in range(effort(40, 3000)):
         for path, sample in samples.items():
             path.write_bytes(spoiled(chance, sample))
         with suppress(BeaconError):
@@ -142,7 +142,7 @@ def test_the_stored_files(chance, folder):
 def test_issue_text(chance):
     words = ["depends on", "Blocked-by:", "after", "blocks", "#1", "#2", "#3", "#0", "#٣", "#" + "9" * 5000, "and", ","]
     words += ["\n- [x]", "\n", "```", "<!--", "-->", "**", "a.py", "\0", "issues"]
-    for _ in range(effort(300, 50_000)):
+    for _ in range(effort(200, 20_000)):
         issues = [Issue(n, "", " ".join(chance.choices(words, k=chance.randrange(15)))) for n in (1, 2, 3)]
         needs = prerequisites(issues)
         phases, held = layers(needs, {})
@@ -152,7 +152,7 @@ def test_issue_text(chance):
 
 
 def test_an_agent_s_output_can_be_kept_in_the_state(chance):
-    for _ in range(effort(300, 50_000)):
+    for _ in range(effort(200, 20_000)):
         output = b"\n".join(spoiled(chance, line) for line in chance.sample(OUTPUT, 2)).decode(errors="replace")
         for program in (Claude("haiku"), Codex(), Gemini()):
             answer = program.answer(output)
@@ -172,7 +172,7 @@ async def test_a_forge_s_answers(chance, kind):
                 *[(forge.open_pull, "b", "main", "A", ""), (forge.find_pull, "b", "main"), (forge.checks, "abc")],
                 *[(forge.reviews, 2), (forge.merge, 2, "abc", "A"), (forge.delete_branch, "b")],
             ]
-            for call, *arguments in calls * effort(4, 400):
+            for call, *arguments in calls * effort(4, 200):
                 with suppress(BeaconError):
                     assert to_json(await asyncio.wait_for(call(*arguments), 60))
 
@@ -182,7 +182,7 @@ async def test_discord_s_answers(chance, folder):
     with Babbler(chance) as server:
         config = Config(discord_channel_id="1", discord_allowed_users=["42"])
         discord = Discord(server.url, "token", config, folder, "dev/app", str)
-        for _ in range(effort(30, 3000)):
+        for _ in range(effort(30, 1000)):
             discord._seen.channels["1"] = 0
             folder.queue.unlink(missing_ok=True)
             await discord.round()

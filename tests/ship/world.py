@@ -32,7 +32,8 @@ class World:
         self.clone, self.other, self.notes = folder / "clone", folder / "other", folder / "notes"
         self.folder = Folder(self.clone)
         self.environment = {"BEACON_FORGE_TOKEN": self.token}
-        self._client = httpx2.Client(base_url=f"{server.api}/repos/dev/{self.name}", timeout=60)
+        # It is plain HTTP, and loading the certificates takes as long as all the rest.
+        self._client = httpx2.Client(base_url=f"{server.api}/repos/dev/{self.name}", timeout=60, verify=False)
         self._labels = set()
         self.notes.mkdir()
         self.git("clone", "--template=", self.remote, self.other, cwd=folder)

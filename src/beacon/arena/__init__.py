@@ -1,6 +1,6 @@
 """A model of what drives a person, built by debate. It is a tool for reflection, not a psychological measure."""
 
-from beacon.arena.analysis import by_context, compare, over_time
+from beacon.arena.analysis import Comparison, Slice, by_context, compare, over_time
 from beacon.arena.argdown import to_argdown
 from beacon.arena.debate import Arena, DebateResult
 from beacon.arena.history import Epoch, TrainConfig, TrainHistory
@@ -11,8 +11,8 @@ from beacon.arena.settings import ArenaSettings
 from beacon.arena.storage import FirestoreAdapter, JSONAdapter, StorageAdapter
 from beacon.arena.tendencies import Agent, AgentSet, Tendency
 from beacon.arena.training import Trainer
-from beacon.arena.trees import Node, Position, Stake, Tree, TreeStore
-from beacon.arena.validation import ValidationResult
+from beacon.arena.trees import Node, Place, Position, Stake, Tree, TreeStore
+from beacon.arena.validation import Prediction, ValidationResult
 from beacon.arena.world import WorldModel
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Arena",
     "ArenaSettings",
     "Claim",
+    "Comparison",
     "ConsoleLogger",
     "DebateResult",
     "Epoch",
@@ -33,7 +34,10 @@ __all__ = [
     "Node",
     "Observation",
     "ObservationStore",
+    "Place",
     "Position",
+    "Prediction",
+    "Slice",
     "Stake",
     "StorageAdapter",
     "Tendency",

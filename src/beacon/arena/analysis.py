@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from beacon.arena.allocation import shares
-from beacon.arena.history import TrainConfig
+from beacon.arena.history import TrainConfig, bounds_of
 from beacon.arena.observations import Observation
 from beacon.arena.tendencies import Allocations
 from beacon.arena.world import WorldModel
@@ -70,7 +70,7 @@ def compare(first: WorldModel, second: WorldModel) -> Comparison:
 
 def _slices(model: WorldModel, name_of: Callable[[Observation], str | None]) -> list[Slice]:
     whole = model.agents.allocations
-    bounds = (model.history.config if model.history else TrainConfig()).bounds(len(whole))
+    bounds = bounds_of(model.history.config if model.history else TrainConfig(), len(whole))
     names = {observation.id: name for observation in model.observations if (name := name_of(observation))}
     sizes = Counter(names.values())
     backing = {name: dict.fromkeys(whole, 0.0) for name in sizes}

@@ -1,81 +1,52 @@
 """The HTTP routes."""
 
-from typing import Annotated, Any, Literal
+from importlib.metadata import version
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
-from fastapi.responses import HTMLResponse
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi.responses import HTMLResponse, PlainTextResponse
+from pydantic_core import to_json
 
 from beacon.arena import report
-from beacon.arena.allocation import Update
 from beacon.arena.analysis import Comparison, Period, compare
 from beacon.arena.argdown import to_argdown
 from beacon.arena.debate import DebateResult
-from beacon.arena.evidence import ANCHOR_THRESHOLD
 from beacon.arena.history import TrainConfig, TrainHistory
-from beacon.arena.observations import Observation
+from beacon.arena.observations import MAX_BYTES, Observation
 from beacon.arena.reading.facts import facts_in
 from beacon.arena.reading.prose import passages_in
-from beacon.arena.tendencies import Agent, AgentSet, Line, Share
-from beacon.arena.trees import RULINGS, Action, Rule, Tree
+from beacon.arena.schemas import (
+    Added,
+    Debate,
+    Deleted,
+    Document,
+    Extracted,
+    Health,
+    NewObservations,
+    NewProfile,
+    NewTree,
+    Staked,
+    Staking,
+    Training,
+    WholeTree,
+)
+from beacon.arena.tendencies import AgentSet
+from beacon.arena.trees import RULINGS, Action, Tree
 from beacon.arena.views import Profile, TreeSummary, nested_json
 from beacon.arena.workspace import Workspace
 from beacon.arena.world import WorldModel
 from beacon.core.errors import BeaconError, InvalidInput, NotFound
+from beacon.core.extras import DISTRIBUTION
+from beacon.core.files import require_size
 from beacon.core.web import new_app
 
-Words = Annotated[Line, Field(min_length=1)]
+MAX_COPIED_BYTES = 16 << 20
 
 
 class BadRequest(BeaconError):
     """A well-formed request that cannot be met."""
 
     status = 400
-
-
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class NewProfile(Body):
-    name: Words
-    metadata: dict[str, Any] | None = None
-    tendencies: list[Agent] | None = None
-
-
-class NewObservations(Body):
-    observations: list[Words | Observation] = Field(min_length=1)
-    source_name: Line | None = None
-
-
-class Document(Body):
-    document: str
-    source_name: Line = "api"
-    source_metadata: dict[str, Any] | None = None
-    dates: Literal["dmy", "mdy"] | None = None
-
-
-class NewTree(Body):
-    root_value: Words
-    description: Line | None = None
-    rule: Rule = "plain"
-
-
-class Staking(Body):
-    observation_ids: list[str] | None = None
-    anchor_threshold: Share = ANCHOR_THRESHOLD
-
-
-class Debate(Body):
-    rounds: int = Field(1, ge=1, le=1000)
-    learning_rate: Share = 0.1
-    rule: Rule | None = None
-    update: Update = "linear"
-
-
-class Training(TrainConfig):
-    rule: Rule | None = None
-    resume: bool = False
 
 
 def _workspace(request: Request) -> Workspace:
@@ -97,12 +68,10 @@ def create_app(workspace: Workspace) -> FastAPI:
 
 
 @pages.get("/health")
-def health(space: Space) -> dict[str, Any]:
+def health(space: Space) -> Health:
     """`firestore` is whether profiles are kept there."""
-    from importlib.metadata import version
-
     in_firestore = space.settings.arena_storage == "firestore"
-    return {"status": "healthy", "firestore": in_firestore, "version": version("beacon-fieldkit")}
+    return Health(status="healthy", firestore=in_firestore, version=version(DISTRIBUTION))
 
 
 @pages.get("/", response_class=HTMLResponse)
@@ -111,16 +80,16 @@ def index(space: Space) -> str:
     return report.index(space.names())
 
 
-@users.get("/report")
+@users.get("/report", response_class=HTMLResponse)
 def get_report(user_id: str, space: Space) -> HTMLResponse:
     """The report, in which rulings are saved."""
     return HTMLResponse(report.render(space.load(user_id), served=True), headers={"x-frame-options": "DENY"})
 
 
-@users.get("/argdown")
-def get_argdown(user_id: str, space: Space) -> Response:
+@users.get("/argdown", response_class=PlainTextResponse)
+def get_argdown(user_id: str, space: Space) -> str:
     """The trees in Argdown."""
-    return Response(to_argdown(space.load(user_id)), media_type="text/plain")
+    return to_argdown(space.load(user_id))
 
 
 @users.post("/profile")
@@ -140,10 +109,10 @@ def get_profile(user_id: str, space: Space, period: Period | None = None) -> Pro
 
 
 @users.delete("/profile")
-def delete_profile(user_id: str, space: Space) -> dict[str, str]:
+def delete_profile(user_id: str, space: Space) -> Deleted:
     """Delete a profile with all that is cached of it."""
     space.delete(user_id)
-    return {"status": "deleted"}
+    return Deleted(status="deleted")
 
 
 @users.get("/compare/{other_id}")
@@ -153,31 +122,38 @@ def compare_profiles(user_id: str, other_id: str, space: Space) -> Comparison:
 
 
 @users.post("/observations")
-def add_observations(user_id: str, body: NewObservations, space: Space) -> dict[str, int]:
+def add_observations(user_id: str, body: NewObservations, space: Space) -> Added:
     """Add single facts."""
     given = [Observation(content=each) if isinstance(each, str) else each for each in body.observations]
     for observation in given:
-        observation.source_id = observation.source_id or body.source_name or "api"
+        observation.source_id = observation.source_id or (body.source_name or "api")[:MAX_BYTES]
     with space.editing(user_id) as model:
         added = model.observations.add_many(given)
-    return {"added": added, "total_observations": len(model.observations)}
+    return Added(added=added, total_observations=len(model.observations))
 
 
 @users.post("/observations/extract")
-def extract_observations(user_id: str, body: Document, space: Space) -> dict[str, Any]:
+def extract_observations(user_id: str, body: Document, space: Space) -> Extracted:
     """Add the facts of some prose."""
     with space.editing(user_id) as model:
         facts = facts_in(passages_in(body.document, body.source_name, body.dates), body.source_name, space.settings)
         if not facts.observations:
             raise InvalidInput("the document holds no observations: it needs statements")
         metadata = body.source_metadata or {}
+        copied = len(to_json(metadata)) * len(facts.observations)
+        require_size(copied, "source_metadata, copied to each observation,", MAX_COPIED_BYTES)
         tagged = (
             Observation(**each.model_dump(exclude_none=True) | {"metadata": metadata | each.metadata})
             for each in facts.observations
         )
         added = model.observations.add_many(tagged)
-    counts = {"new_observations": added, "duplicates": len(facts.observations) - added}
-    return counts | {"total_observations": len(model.observations), "engine": facts.engine, "dropped": facts.dropped}
+    return Extracted(
+        new_observations=added,
+        duplicates=len(facts.observations) - added,
+        total_observations=len(model.observations),
+        engine=facts.engine,
+        dropped=facts.dropped,
+    )
 
 
 @users.get("/observations")
@@ -203,14 +179,14 @@ def list_trees(user_id: str, space: Space) -> list[TreeSummary]:
     return [TreeSummary.of(tree) for tree in space.load(user_id).trees]
 
 
-@users.get("/trees/{tree_id}")
+@users.get("/trees/{tree_id}", response_model=WholeTree)
 def get_tree(user_id: str, tree_id: str, space: Space) -> Response:
     """A tree with its nodes nested under `root_node`."""
     return Response(nested_json(space.load(user_id).trees.get(tree_id)), media_type="application/json")
 
 
 @users.post("/trees/{tree_id}/stake")
-def stake(user_id: str, tree_id: str, space: Space, body: Staking | None = None) -> dict[str, Any]:
+def stake(user_id: str, tree_id: str, space: Space, body: Staking | None = None) -> Staked:
     """Judge observations against a tree's claim: by default all of them."""
     body = body or Staking()
     with space.editing(user_id) as model:
@@ -224,13 +200,13 @@ def stake(user_id: str, tree_id: str, space: Space, body: Staking | None = None)
         tree = space.stake(model, tree, chosen, body.anchor_threshold)
     depths = {node.observation_id: depth for node, _, depth in tree.root_node.walk()}
     placed = [depths[each.id] for each in chosen if each.id in depths]
-    return {
-        "anchors": placed.count(1),
-        "relational_nodes": len(placed) - placed.count(1),
-        "skipped": len(chosen) - len(placed),
-        "tree_score": tree.score,
-        "tree_depth": tree.depth(),
-    }
+    return Staked(
+        anchors=placed.count(1),
+        relational_nodes=len(placed) - placed.count(1),
+        skipped=len(chosen) - len(placed),
+        tree_score=tree.score,
+        tree_depth=tree.depth(),
+    )
 
 
 @users.post("/trees/{tree_id}/nodes/{node_id}/{action}")

@@ -66,6 +66,12 @@ class Cache:
                 db.execute("DELETE FROM results WHERE kind = ?", (kind,))
             db.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", ((kind, *row) for row in results.items()))
 
+    def forget(self, observation: str) -> None:
+        """Drop what was said of an observation, and its vectors."""
+        with self._database.write() as db:
+            db.execute("DELETE FROM judgements WHERE observation = ?", (observation,))
+            db.execute("DELETE FROM results WHERE key = ?", (observation,))
+
     def close(self) -> None:
         """Close the file."""
         self._database.close()

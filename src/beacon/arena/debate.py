@@ -17,7 +17,7 @@ from beacon.arena.observations import Observation, digest_of
 from beacon.arena.settings import ArenaSettings
 from beacon.arena.tendencies import AgentSet, Allocations, Name
 from beacon.arena.trees import Rule, TreeStore
-from beacon.arena.validation import read_label
+from beacon.arena.validation import tally
 from beacon.core.console import note
 from beacon.core.errors import Conflict, InvalidInput
 
@@ -25,6 +25,7 @@ Progress = Callable[[str, int, int], None]
 """Is told what is being done, how much of it is done, and of how much."""
 
 PROPOSAL_SAMPLE = 30
+MAX_ROUNDS = 1000
 
 
 class DebateResult(BaseModel):
@@ -58,10 +59,10 @@ class Arena:
     ) -> None:
         if rule not in ("plain", "energy"):
             raise InvalidInput(f"there is no rule {rule!r}: choose plain or energy")
-        self._settings = settings or ArenaSettings.load()
-        self.judge = judge or configured_judge(self._settings)
+        self.settings = settings or ArenaSettings.load()
+        self.judge = judge or configured_judge(self.settings)
         self.rule = rule
-        self.work_dir = Path(work_dir or self._settings.folder / "cache")
+        self.work_dir = Path(work_dir or self.settings.folder / "cache")
         self.progress: Progress = progress or (lambda task, done, total: None)
 
     def run_full_debate(
@@ -74,10 +75,10 @@ class Arena:
         update: Update = "linear",
     ) -> tuple[TreeStore, DebateResult]:
         """Give each tendency a claim and its tree, and move the agents' allocations once for each round."""
-        if rounds < 1 or not 0 <= learning_rate <= 1:
-            raise InvalidInput("a debate needs one round or more, and a learning rate from 0 to 1")
+        if not (1 <= rounds <= MAX_ROUNDS and 0 <= learning_rate <= 1):
+            raise InvalidInput(f"a debate needs 1 to {MAX_ROUNDS:,} rounds, and a learning rate from 0 to 1")
         observations = list(observations)
-        evidence = self.hear(observations, self.propose(observations, agents))
+        evidence = hear(self, observations, propose(self, observations, agents))
         trees = evidence.trees(self.rule)
         backing = {tree.id: tree.backing for tree in trees}
         before = after = agents.allocations
@@ -98,77 +99,68 @@ class Arena:
             note(f"{result.total_stakes} stakes, judged by {result.judge}. Winner: {result.winner or 'none'}.")
         return trees, result
 
-    def propose(self, observations: Sequence[Observation], agents: AgentSet) -> list[Claim]:
-        """Each tendency's claim: the one that it has, else the judge's, which it then keeps, else its template."""
-        _require(observations)
-        proposed: list[Claim] = []
-        if silent := [agent for agent in agents if not agent.claim]:
-            count = min(len(observations), PROPOSAL_SAMPLE)
-            sample = [observations[place * len(observations) // count].content for place in range(count)]
-            key = digest_of(self.judge.name, *sample, *(agent.tendency + agent.description for agent in silent))
-            stored = TypeAdapter(list[Claim])
-            with closing(Cache(self.work_dir)) as cache:
-                if known := cache.results("claims").get(key):
-                    proposed = stored.validate_json(known)
-                elif proposed := self.judge.propose(sample, silent):
-                    cache.add_results("claims", {key: stored.dump_json(proposed)})
-        for claim in proposed:
-            agents.get(claim.tendency).claim = claim.text
-        reasons = {claim.tendency: claim.reasoning for claim in proposed}
-        return [Claim.of(agent, reasons.get(agent.tendency, "")) for agent in agents]
 
-    def hear(self, observations: Sequence[Observation], claims: Sequence[Claim]) -> Evidence:
-        """Have each observation judged against each claim, unless that has been done."""
-        _require(observations)
-        texts = [observation.content for observation in observations]
-        digests = [observation.digest for observation in observations]
-        questions = {claim: digest_of(self.judge.name, claim.text, *claim.cues) for claim in claims}
-        with closing(Cache(self.work_dir)) as cache:
-            self._judge_the_rest(dict(zip(texts, digests, strict=True)), questions, cache)
-            relevant = [cache.relevant(questions[claim]) for claim in claims]
-            alike = likeness.measure(texts, digests, self._settings.models, cache, partial(self.progress, "Comparing"))
-        judgements = [{number: said[key] for number, key in enumerate(digests) if key in said} for said in relevant]
-        return Evidence(observations, claims, judgements, alike, self.judge.name)
+def propose(arena: Arena, observations: Sequence[Observation], agents: AgentSet) -> list[Claim]:
+    """Each tendency's claim: the one that it has, else the judge's, which it then keeps, else its template."""
+    _require(observations)
+    proposed: list[Claim] = []
+    if silent := [agent for agent in agents if not agent.claim]:
+        count = min(len(observations), PROPOSAL_SAMPLE)
+        sample = [observations[place * len(observations) // count].content for place in range(count)]
+        key = digest_of(arena.judge.name, *sample, *(agent.tendency + agent.description for agent in silent))
+        stored = TypeAdapter(list[Claim])
+        with closing(Cache(arena.work_dir)) as cache:
+            if known := cache.results("claims").get(key):
+                proposed = stored.validate_json(known)
+            elif proposed := arena.judge.propose(sample, silent):
+                cache.add_results("claims", {key: stored.dump_json(proposed)})
+    for claim in proposed:
+        agents.get(claim.tendency).claim = claim.text
+    reasons = {claim.tendency: claim.reasoning for claim in proposed}
+    return [
+        Claim(agent.tendency, agent.argues, reasons.get(agent.tendency) or agent.description, tuple(agent.cues))
+        for agent in agents
+    ]
 
-    def _judge_the_rest(self, digests: dict[str, str], questions: dict[Claim, str], cache: Cache) -> None:
-        """Each batch is kept as it comes, so a failure loses none."""
-        wanted = set(digests.values())
-        unjudged = [(claim, rest) for claim, key in questions.items() if (rest := wanted - cache.judged(key))]
-        lacking: dict[tuple[Claim, ...], list[str]] = {}
-        for text, digest in digests.items() if unjudged else ():
-            if claims := tuple(claim for claim, rest in unjudged if digest in rest):
-                lacking.setdefault(claims, []).append(text)
-        done, total = 0, sum(map(len, lacking.values()))
-        for claims, texts in lacking.items():
-            for batch in self.judge.weigh(texts, claims):
-                cache.add_judgements(
-                    (questions[claim], digests[text], judgement)
-                    for text, judgements in batch.items()
-                    for claim, judgement in zip(claims, judgements, strict=True)
-                )
-                done += len(batch)
-                self.progress("Judging", done, total)
+
+def hear(arena: Arena, observations: Sequence[Observation], claims: Sequence[Claim]) -> Evidence:
+    """Have each observation judged against each claim, unless that has been done."""
+    _require(observations)
+    texts = [observation.content for observation in observations]
+    digests = [observation.digest for observation in observations]
+    questions = {claim: digest_of(arena.judge.name, claim.text, *claim.cues) for claim in claims}
+    with closing(Cache(arena.work_dir)) as cache:
+        _judge_the_rest(arena, dict(zip(texts, digests, strict=True)), questions, cache)
+        relevant = [cache.relevant(questions[claim]) for claim in claims]
+        alike = likeness.measure(texts, digests, arena.settings.models, cache, partial(arena.progress, "Comparing"))
+    judgements = [{number: said[key] for number, key in enumerate(digests) if key in said} for said in relevant]
+    return Evidence(observations, claims, judgements, alike, arena.judge.name)
+
+
+def _judge_the_rest(arena: Arena, digests: dict[str, str], questions: dict[Claim, str], cache: Cache) -> None:
+    """Each batch is kept as it comes, so a failure loses none."""
+    wanted = set(digests.values())
+    unjudged = [(claim, rest) for claim, key in questions.items() if (rest := wanted - cache.judged(key))]
+    lacking: dict[tuple[Claim, ...], list[str]] = {}
+    for text, digest in digests.items() if unjudged else ():
+        if claims := tuple(claim for claim, rest in unjudged if digest in rest):
+            lacking.setdefault(claims, []).append(text)
+    done, total = 0, sum(map(len, lacking.values()))
+    for claims, texts in lacking.items():
+        for batch in arena.judge.weigh(texts, claims):
+            cache.add_judgements(
+                (questions[claim], digests[text], judgement)
+                for text, judgements in batch.items()
+                for claim, judgement in zip(claims, judgements, strict=True)
+            )
+            done += len(batch)
+            arena.progress("Judging", done, total)
 
 
 def winner_of(backing: dict[str, float]) -> str | None:
     """The best-backed tendency, if any is backed."""
     best = max(backing, key=backing.__getitem__)
     return best if backing[best] > 0 else None
-
-
-def tally(agents: AgentSet, trees: TreeStore, observations: Iterable[Observation]) -> int:
-    """Tell each agent how many stakes it has, and how many of those a label bears out. Returns how many all have."""
-    labels = {observation.id: observation.label for observation in observations if observation.label}
-    for agent in agents:
-        agent.stakes_placed = agent.stakes_validated = 0
-    for tree in trees:
-        for node, side, _ in tree.root_node.walk():
-            for stake in node.stakes:
-                agent = agents.get(stake.agent_id)
-                agent.stakes_placed += 1
-                if label := labels.get(node.observation_id or ""):
-                    agent.stakes_validated += read_label(label) == (tree.id, side)
-    return sum(agent.stakes_placed for agent in agents)
 
 
 def _require(observations: Sequence[Observation]) -> None:

@@ -4,14 +4,19 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, computed_field
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, computed_field, model_validator
 
 from beacon.arena.allocation import CAP, FLOOR, Bounds, Update
 from beacon.arena.tendencies import Allocations, Name, Share
+from beacon.arena.trees import Rule
 from beacon.arena.validation import ValidationResult
 from beacon.core.text import counted
 
 Stop = Literal["converged", "patience", "max_epochs", "no_evidence"]
+
+MAX_EPOCHS = 1000
+EPOCHS_TO_CONVERGE = 200
+"""What the command and the route allow unless told otherwise. An epoch asks no judge, so they are cheap."""
 
 
 class TrainConfig(BaseModel):
@@ -19,7 +24,7 @@ class TrainConfig(BaseModel):
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
 
-    max_epochs: int = Field(10, ge=1, le=10_000)
+    max_epochs: int = Field(10, ge=1, le=MAX_EPOCHS)
     """The most epochs to run."""
     min_epochs: int = Field(2, ge=0)
     """The fewest epochs before stopping early."""
@@ -48,18 +53,11 @@ class TrainConfig(BaseModel):
     update: Update = "linear"
     """A step towards each claim's share of the backing, or multiplicative weights."""
 
-    def rate(self, epoch: int) -> float:
-        """The learning rate of an epoch, counted from 1."""
-        return max(self.initial_lr * self.lr_decay ** (epoch - 1), min(self.min_lr, self.initial_lr))
 
-    def bounds(self, count: int) -> Bounds:
-        """The bounds among so many tendencies. A default one gives way where it would leave no room."""
-        given = self.model_dump(exclude_defaults=True)
-        return Bounds.among(count, given.get("min_allocation"), given.get("max_allocation"))
-
-    def to_the_end(self) -> Self:
-        """With epochs enough to converge, unless a number was given. An epoch asks no judge, so they are cheap."""
-        return self if "max_epochs" in self.model_fields_set else self.model_copy(update={"max_epochs": 200})
+def bounds_of(config: TrainConfig, count: int) -> Bounds:
+    """The bounds among so many tendencies. One that was not given yields where it would leave no room."""
+    given = config.model_dump(exclude_unset=True)
+    return Bounds.among(count, given.get("min_allocation"), given.get("max_allocation"))
 
 
 class Epoch(BaseModel):
@@ -67,10 +65,10 @@ class Epoch(BaseModel):
 
     epoch: int
     allocations: Allocations
-    tree_scores: dict[str, float]
+    tree_scores: dict[str, FiniteFloat]
     winner: Name | None
-    learning_rate: float
-    max_allocation_change: float
+    learning_rate: Share
+    max_allocation_change: Share
     validation: ValidationResult | None = None
 
 
@@ -79,14 +77,23 @@ class TrainHistory(BaseModel):
 
     format: Literal[1] = 1
     config: TrainConfig
+    """With the bounds that were used."""
     judge: str
-    fingerprint: str
+    rule: Rule = "plain"
+    fingerprint: str = ""
     """Of all that decides the run's course, but for its length."""
     initial: Allocations
     metrics: list[Epoch] = []
     stopped: Stop | None = None
     validation: ValidationResult | None = None
     """On the test part, which nothing before the end has looked at."""
+
+    @model_validator(mode="after")
+    def _same_tendencies(self) -> Self:
+        for epoch in self.metrics:
+            if not (epoch.allocations.keys() == epoch.tree_scores.keys() == self.initial.keys() != set()):
+                raise ValueError(f"epoch {epoch.epoch} is about other tendencies than its run")
+        return self
 
     @computed_field
     @property

@@ -3,15 +3,17 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any, Literal, Self
 from uuid import uuid4
 
 from pydantic import BaseModel, Field, FiniteFloat, field_validator, model_validator
 
-from beacon.core.text import without_surrogates
+from beacon.core.errors import NotFound, TooLarge
+from beacon.core.text import composed, without_surrogates
 
 MAX_BYTES = 280
+MAX_OBSERVATIONS = 100_000
 
 
 def now() -> datetime:
@@ -26,9 +28,13 @@ def new_id() -> str:
 
 def tidied(text: str) -> str:
     """One line with single spaces, so that the same words have the same digest however they were saved."""
-    return " ".join(
-        unicodedata.normalize("NFC", without_surrogates(text)).replace("\ufeff", "").replace("\u200b", "").split()
-    )
+    return " ".join(composed(without_surrogates(text).replace("\ufeff", "").replace("\u200b", "")).split())
+
+
+def require_room(count: int, holder: str) -> None:
+    """Refuse more observations than a profile can hold."""
+    if count > MAX_OBSERVATIONS:
+        raise TooLarge(f"{holder} has more than the limit of {MAX_OBSERVATIONS:,} observations: split it")
 
 
 def start_of(text: str, size: int = MAX_BYTES) -> str:
@@ -76,7 +82,7 @@ class Observation(BaseModel):
     @field_validator("source_id", mode="before")
     @classmethod
     def _named_or_not(cls, source: object) -> object:
-        return tidied(source) if isinstance(source, str) else source or ""
+        return tidied(source[:MAX_BYTES]) if isinstance(source, str) else source or ""
 
     @model_validator(mode="before")
     @classmethod
@@ -95,7 +101,7 @@ class Observation(BaseModel):
 
 def as_tag(value: object) -> str | None:
     """A context or a label, in one spelling."""
-    text = unicodedata.normalize("NFKC", tidied(value)) if isinstance(value, str) else ""
+    text = unicodedata.normalize("NFKC", tidied(value[:MAX_BYTES])) if isinstance(value, str) else ""
     return text.casefold().rstrip(". ") or None
 
 
@@ -131,6 +137,7 @@ class ObservationStore:
             held.label = observation.label or held.label
             held.context = observation.context or held.context
             return False
+        require_room(len(self) + 1, "the profile")
         if observation.id in self._by_id:  # Two files can each number their rows from 1.
             observation = observation.model_copy(update={"id": new_id()})
         self._by_id[observation.id] = self._by_digest[digest] = observation
@@ -142,6 +149,8 @@ class ObservationStore:
 
     def remove(self, observation_id: str) -> None:
         """Take one out."""
+        if observation_id not in self._by_id:
+            raise NotFound(f"there is no observation {observation_id}")
         del self._by_digest[self._by_id.pop(observation_id).digest]
 
     def get(self, observation_id: str) -> Observation | None:
@@ -151,12 +160,3 @@ class ObservationStore:
     def all(self) -> list[Observation]:
         """Every observation."""
         return list(self)
-
-    def by_source(self, source_id: str) -> list[Observation]:
-        """Those from one file or interview."""
-        return [observation for observation in self if observation.source_id == source_id]
-
-    def recent(self, days: float = 30) -> list[Observation]:
-        """Those of the last days. A time without a zone is local."""
-        since = (now() - timedelta(days=days)).timestamp()
-        return [observation for observation in self if observation.timestamp.timestamp() >= since]

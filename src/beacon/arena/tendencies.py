@@ -8,13 +8,16 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-import yaml
 from pydantic import AfterValidator, AliasChoices, BaseModel, Field, ValidationError
 
 from beacon.arena.observations import tidied
-from beacon.core.errors import InvalidInput, NotFound, UnusableFile, describe
+from beacon.core.errors import InvalidInput, NotFound, TooLarge, UnusableFile, describe
 from beacon.core.files import read_text
+from beacon.core.parsing import parse_json, parse_yaml
 from beacon.core.text import listed
+
+MAX_TENDENCIES = 100
+MAX_FILE_BYTES = 1 << 20
 
 
 class Tendency(StrEnum):
@@ -43,7 +46,7 @@ class Tendency(StrEnum):
 Name = Annotated[str, AfterValidator(Tendency)]
 Line = Annotated[str, AfterValidator(tidied)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Allocations = dict[str, float]
+Allocations = dict[str, Share]
 
 
 class Agent(BaseModel):
@@ -70,12 +73,13 @@ class Agent(BaseModel):
         """Its claim, or else its template."""
         return self.claim or self.template
 
-    def completed(self) -> Self:
-        """With what is known of the drive of that name, where this one says nothing."""
-        known = _drives().get(self.tendency, {})
-        fallback = {"template": f"This person is driven by {self.description or self.tendency}."}
-        gaps = {name: value for name, value in (fallback | known).items() if not getattr(self, name, True)}
-        return self.model_copy(update=gaps | {"allocation": self.allocation}, deep=True)
+
+def completed(agent: Agent) -> Agent:
+    """With what is known of the drive of that name, where the agent says nothing."""
+    known = _drives().get(agent.tendency, {})
+    fallback = {"template": f"This person is driven by {agent.description or agent.tendency}."}
+    gaps = {name: value for name, value in (fallback | known).items() if not getattr(agent, name, True)}
+    return agent.model_copy(update=gaps | {"allocation": agent.allocation}, deep=True)
 
 
 class AgentSet:
@@ -83,7 +87,8 @@ class AgentSet:
 
     def __init__(self, agents: Iterable[Agent] | None = None, calibrated: bool = False) -> None:
         given = list(map(Agent.model_validate, _drives().values()) if agents is None else agents)
-        self.agents = {agent.tendency: agent.completed() for agent in given}
+        _require_seats(len(given))
+        self.agents = {agent.tendency: completed(agent) for agent in given}
         self.calibrated = calibrated
         """Whether evidence has moved the allocations."""
         if len(self.agents) < max(len(given), 2):
@@ -103,12 +108,13 @@ class AgentSet:
     @classmethod
     def load(cls, path: Path | str) -> Self:
         """A set from YAML or JSON: a list of tendencies, or a mapping from each name to its claim or its fields."""
+        parse = parse_json if Path(path).suffix.lower() == ".json" else parse_yaml  # YAML takes no tabs.
+        data = parse(read_text(Path(path), MAX_FILE_BYTES), str(path))
         try:
-            data = yaml.safe_load(read_text(Path(path)))
             return cls(map(Agent.model_validate, _entries(data)))
         except ValidationError as error:
             fault = describe(error.errors())
-        except (yaml.YAMLError, InvalidInput, RecursionError) as error:
+        except InvalidInput as error:
             fault = str(error)
         raise UnusableFile(
             f"{path} is not a set of tendencies, such as `- {{name: play, claim: She loves games}}`: {fault}"
@@ -142,11 +148,12 @@ class AgentSet:
         """Seat another tendency. The others make room in proportion."""
         if agent.tendency in self:
             raise InvalidInput(f"there is a tendency {agent.tendency} already")
+        _require_seats(len(self) + 1)
         share = agent.allocation or 1 / (len(self) + 1)
         for other in self:
             other.allocation *= 1 - share
             other.prior = (other.prior or 0) * (1 - share)
-        self.agents[agent.tendency] = agent.model_copy(update={"allocation": share, "prior": share}).completed()
+        self.agents[agent.tendency] = completed(agent.model_copy(update={"allocation": share, "prior": share}))
 
     def remove(self, tendency: str) -> None:
         """Take a tendency away. The others share its allocation in proportion."""
@@ -154,6 +161,9 @@ class AgentSet:
         if len(self) == 2:
             raise InvalidInput("a debate needs two tendencies or more: add another first")
         del self.agents[agent.tendency]
+        if left := sum(other.prior or 0 for other in self):
+            for other in self:
+                other.prior = (other.prior or 0) / left
         self.normalize()
 
     def allocate(self, allocations: Mapping[str, float]) -> None:
@@ -177,9 +187,15 @@ class AgentSet:
                 agent.allocation = agent.allocation / total if total else 1 / len(self)
 
 
+def _require_seats(count: int) -> None:
+    if count > MAX_TENDENCIES:
+        raise TooLarge(f"that is more than the limit of {MAX_TENDENCIES} tendencies")
+
+
 @cache
 def _drives() -> Mapping[str, dict[str, Any]]:
-    return {entry["name"]: entry for entry in yaml.safe_load((files(__package__) / "data/drives.yaml").read_bytes())}
+    text = (files(__package__) / "data/drives.yaml").read_text(encoding="utf-8")
+    return {entry["name"]: entry for entry in parse_yaml(text, "drives.yaml")}
 
 
 def _entries(data: object) -> list[object]:

@@ -16,6 +16,7 @@ Action = Literal["strike", "flip", "restore"]
 
 RULINGS: Mapping[Action, Ruling | None] = {"strike": "struck", "flip": "flipped", "restore": None}
 UNSTAKED_BASE = 0.5
+MAX_WEIGHT = 1_000_000
 
 
 class Position(StrEnum):
@@ -41,7 +42,7 @@ class Stake:
     """A tendency's backing of a node, and who judged that it belongs there."""
 
     agent_id: str
-    weight: Annotated[float, Field(allow_inf_nan=False)]
+    weight: Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
     judge: str = ""
     reasoning: str = ""
 
@@ -94,10 +95,6 @@ class Node:
             raise InvalidInput(f"a node stands pro or con to its parent, not {position}")
         child.tree_id, child.parent_id, child.position = self.tree_id, self.id, Position(position)
         (self.pro_children if position == "pro" else self.con_children).append(child)
-
-    def remove_child(self, child: "Node") -> None:
-        """Let go of a node, with all that is under it."""
-        (self.pro_children if child.position == "pro" else self.con_children).remove(child)
 
     def walk(self) -> Iterator["Place"]:
         """This node and all under it, each before its children."""
@@ -178,21 +175,10 @@ class Tree:
     def get_node(self, node_id: str) -> Node:
         """The node with this id."""
         if node_id not in self._index:  # It may have been put straight under a node.
-            self.relink()
+            relink(self)
         if node_id not in self._index:
             raise NotFound(f"the tree {self.id} has no node {node_id}")
         return self._index[node_id]
-
-    def relink(self) -> list[Node]:
-        """Every node, with its own fields made to say where it hangs, since that is what counts."""
-        nodes = self.all_nodes()
-        for node in nodes:
-            node.tree_id = self.id
-            for children, position in ((node.pro_children, Position.PRO), (node.con_children, Position.CON)):
-                for child in children:
-                    child.parent_id, child.position = node.id, position
-        self._index = {node.id: node for node in nodes}
-        return nodes
 
     def add_node(self, parent_id: str, node: Node, position: Position | str) -> Node:
         """Hang a node under another."""
@@ -206,7 +192,7 @@ class Tree:
         """Take a node out. Those under it move up, and keep their side of the claim."""
         node = self.get_node(node_id)
         parent = self._parent_of(node)
-        parent.remove_child(node)
+        _detach(node, parent)
         for child in node.children:
             parent.add_child(child, Position.of(node.position.sign * child.position.sign))
         del self._index[node_id]
@@ -216,7 +202,7 @@ class Tree:
         node = self.get_node(node_id)
         parent = self._parent_of(node)
         if (node.ruling == "flipped") != (ruling == "flipped"):
-            parent.remove_child(node)
+            _detach(node, parent)
             parent.add_child(node, Position.of(-node.position.sign))
             node.pro_children, node.con_children = node.con_children, node.pro_children
             for child in node.children:
@@ -257,10 +243,28 @@ class TreeStore:
         return list(self)
 
 
+def relink(tree: Tree) -> list[Node]:
+    """Every node, with its own fields made to say where it hangs, since that is what counts."""
+    index: dict[str, Node] = {}
+    for node, _, _ in tree.root_node.walk():
+        if node.id in index:
+            raise InvalidInput(f"the tree {tree.id} has the node {node.id} twice")
+        index[node.id], node.tree_id = node, tree.id
+        for children, position in ((node.pro_children, Position.PRO), (node.con_children, Position.CON)):
+            for child in children:
+                child.parent_id, child.position = node.id, position
+    tree._index = index
+    return list(index.values())
+
+
 def quadratic_energy(base: float, balance: float) -> float:
     """A strength from 0 to 1: the base, moved towards 1 by a balance above zero and towards 0 by one below."""
     pull = balance**2 / (1 + balance**2)
     return base + (1 - base) * pull if balance > 0 else base - base * pull
+
+
+def _detach(node: Node, parent: Node) -> None:
+    (parent.pro_children if node.position == "pro" else parent.con_children).remove(node)
 
 
 def _balance(node: Node, scores: dict[str, float]) -> float:

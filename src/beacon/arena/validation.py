@@ -6,15 +6,16 @@ Labels are read here and nowhere in judging or training, so the predictor cannot
 import math
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, FiniteFloat
 
 from beacon.arena.evidence import Evidence
-from beacon.arena.tendencies import Allocations
-from beacon.arena.trees import Position
+from beacon.arena.observations import Observation
+from beacon.arena.tendencies import AgentSet, Allocations, Share
+from beacon.arena.trees import Position, Tree
 from beacon.core.text import counted
 
 SIGNIFICANCE = 0.05
@@ -49,17 +50,17 @@ class ValidationResult(BaseModel):
     epoch: int
     total: int = 0
     correct: int = 0
-    accuracy: float | None = None
-    interval: tuple[float, float] | None = None
+    accuracy: Share | None = None
+    interval: tuple[Share, Share] | None = None
     """Wilson's, at 95%."""
-    log_loss: float | None = None
-    baseline_accuracy: float | None = None
+    log_loss: FiniteFloat | None = None
+    baseline_accuracy: Share | None = None
     """Of always giving the commonest label among these observations: the best constant answer."""
-    p_value: float = 1.0
+    p_value: Share = 1.0
     is_significant: bool = False
-    untrained_accuracy: float | None = None
+    untrained_accuracy: Share | None = None
     """Of the same judge with the allocations from before training."""
-    untrained_p_value: float = 1.0
+    untrained_p_value: Share = 1.0
     verdict: str
     predictions: list[Prediction] = []
 
@@ -80,6 +81,20 @@ def read_label(label: str) -> Label:
     if position.strip() not in ("", "pro", "con"):
         return Label(label, Position.PRO)
     return Label(tendency.strip(), Position.CON if position.strip() == "con" else Position.PRO)
+
+
+def tally(agents: AgentSet, trees: Iterable[Tree], observations: Iterable[Observation]) -> int:
+    """Tell each agent how many stakes it has, and how many of those a label bears out. Returns how many all have."""
+    labels = {observation.id: observation.label for observation in observations if observation.label}
+    for agent in agents:
+        agent.stakes_placed = agent.stakes_validated = 0
+    for tree in trees:
+        for node, side, _ in tree.root_node.walk():
+            for agent in (agents.get(stake.agent_id) for stake in node.stakes if stake.agent_id in agents):
+                agent.stakes_placed += 1
+                if label := labels.get(node.observation_id or ""):
+                    agent.stakes_validated += read_label(label) == (tree.id, side)
+    return sum(agent.stakes_placed for agent in agents)
 
 
 def split(evidence: Evidence, share: float, seed: int) -> Split:

@@ -2,15 +2,16 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
 
 from anyio.from_thread import start_blocking_portal
 
 from beacon.arena.allocation import Update
-from beacon.arena.debate import Arena, DebateResult, Progress
-from beacon.arena.history import TrainConfig, TrainHistory
+from beacon.arena.cache import Cache
+from beacon.arena.debate import Arena, DebateResult, Progress, hear
+from beacon.arena.history import EPOCHS_TO_CONVERGE, TrainConfig, TrainHistory
 from beacon.arena.judges import configured_judge
 from beacon.arena.judges.base import Claim
 from beacon.arena.loggers import Logger
@@ -78,6 +79,12 @@ class Workspace:
             raise missing(name)
         shutil.rmtree(self.work_dir(name), ignore_errors=True)
 
+    def forget(self, model: WorldModel, observation: Observation) -> None:
+        """Take an observation out of a profile that is being edited, and out of its cache."""
+        model.forget(observation.id)
+        with closing(Cache(self.work_dir(model.id))) as cache:
+            cache.forget(observation.digest)
+
     def work_dir(self, name: str) -> Path:
         """Where a profile's cached judgements and its checkpoint are."""
         return self.settings.folder / "work" / key_of(name)
@@ -98,10 +105,12 @@ class Workspace:
         """Train from the allocations before any debate, which have seen nothing of what is held out."""
         checkpoint = self.work_dir(name) / "checkpoint.json"
         with self.editing(name) as model:
+            usual = TrainConfig(max_epochs=EPOCHS_TO_CONVERGE)
             if resume:
-                given = config.model_dump(exclude_unset=True)
-                config = read_checkpoint(checkpoint).config.model_copy(update=given)
-            trainer = Trainer(config.to_the_end(), self._arena(model, rule), checkpoint)
+                earlier = read_checkpoint(checkpoint)
+                usual, rule = earlier.config, rule or earlier.rule
+            config = usual.model_copy(update=config.model_dump(exclude_unset=True))
+            trainer = Trainer(config, self._arena(model, rule), checkpoint)
             model.agents.reset()
             trees, history = trainer.train(model.observations, model.agents, loggers, resume=resume)
             _adopt(model, trees, history)
@@ -115,7 +124,7 @@ class Workspace:
         ids |= {each for node in tree.all_nodes() for each in (node.observation_id, *node.repeats) if each}
         cues = tuple(model.agents.get(tree.id).cues) if tree.id in model.agents else ()
         claim = Claim(tree.id, tree.root_value, cues=cues)
-        evidence = self._arena(model, tree.rule).hear([each for each in model.observations if each.id in ids], [claim])
+        evidence = hear(self._arena(model, tree.rule), [each for each in model.observations if each.id in ids], [claim])
         grown = Tree(tree.root_value, tree.description, id=tree.id, tendency=tree.tendency, rule=tree.rule)
         evidence.grow(grown, 0, anchor_threshold)
         model.trees.add(grown)

@@ -1,7 +1,6 @@
 """One subject's observations, tendencies and trees, and the JSON that holds them."""
 
-import json
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
@@ -12,12 +11,13 @@ from pydantic_core import to_json
 from beacon.arena.history import TrainHistory
 from beacon.arena.observations import Observation, ObservationStore, now, tidied
 from beacon.arena.tendencies import Agent, AgentSet
-from beacon.arena.trees import Node, Rule, Ruling, Tree, TreeStore
+from beacon.arena.trees import Node, Rule, Ruling, Tree, TreeStore, relink
+from beacon.arena.validation import tally
 from beacon.core.errors import BeaconError, InvalidInput, UnusableFile, describe
-from beacon.core.files import read_text, write_private
+from beacon.core.files import MAX_BYTES, read_text, require_size, write_private
+from beacon.core.parsing import parse_json
 
 FORMAT = 1
-
 
 _NODE_FIELDS = tuple(each.name for each in fields(Node) if not each.name.endswith("_children"))
 
@@ -80,7 +80,7 @@ class WorldModel:
         """The stored form. A tree's nodes are a flat list, since no JSON reader takes a deep nest."""
         trees = {
             tree.id: {name: getattr(tree, name) for name in ("id", "root_value", "description", "tendency", "rule")}
-            | {"nodes": [fields_of(node) for node in tree.relink()]}
+            | {"nodes": [fields_of(node) for node in relink(tree)]}
             for tree in self.trees
         }
         head = {name: getattr(self, name) for name in ("id", "name", "created_at", "updated_at", "metadata")}
@@ -104,13 +104,24 @@ class WorldModel:
         self.agents, self.history = agents, None
 
     def forget(self, observation_id: str) -> None:
-        """Delete an observation and its stakes."""
+        """Delete an observation and its stakes. A stake that stood for near-duplicates too passes to the first."""
+        gone = self.observations.get(observation_id)
         self.observations.remove(observation_id)
         for tree in self.trees:
             for node in tree.all_nodes()[1:]:
-                node.repeats = [other for other in node.repeats if other != observation_id]
-                if node.observation_id == observation_id:
+                node.repeats = [other for other in node.repeats if self.observations.get(other)]
+                if node.observation_id != observation_id:
+                    continue
+                if gone and node.repeats and (heir := self.observations.get(node.repeats.pop(0))):
+                    node.observation_id, node.content = heir.id, heir.content
+                    node.stakes = [replace(stake, reasoning="") for stake in node.stakes]
+                    if ruling := gone.rulings.get(tree.root_value):
+                        heir.rulings[tree.root_value] = ruling
+                else:
                     tree.remove_node(node.id)
+        tally(self.agents, (tree for tree in self.trees if tree.tendency), self.observations)
+        if validation := self.history and self.history.validation:
+            validation.predictions = [each for each in validation.predictions if each.observation_id != observation_id]
 
     def overrule(self, tree_id: str, node_id: str, ruling: Ruling | None) -> Node:
         """Strike, flip or restore a stake. The ruling holds in later debates on the same claim."""
@@ -127,8 +138,9 @@ class WorldModel:
 
 
 def checked_json(model: WorldModel) -> bytes:
-    """The stored form of a model that a caller has built, which must not replace a good copy if it would not open."""
+    """The stored form, which must not replace a good copy if it would not open."""
     data = model.to_json()
+    require_size(len(data), f"nothing was saved: {model.name}", MAX_BYTES)
     try:
         WorldModel.from_json(data, model.name)
     except UnusableFile as error:
@@ -139,14 +151,6 @@ def checked_json(model: WorldModel) -> bytes:
 def fields_of(node: Node) -> dict[str, Any]:
     """A node without its children."""
     return {name: getattr(node, name) for name in _NODE_FIELDS}
-
-
-def parse_json(text: str | bytes, source: str) -> Any:
-    """Any JSON value, or an error that says where it breaks."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UnusableFile(f"{source} is not valid JSON ({error}): mend it or restore a copy") from None
 
 
 class _StoredTree(BaseModel):
@@ -166,8 +170,7 @@ class _StoredTree(BaseModel):
         )
         for node in self.nodes[1:]:
             tree.add_node(node.parent_id or "", node, node.position)
-        if self.root_node:
-            tree.relink()
+        relink(tree)
         return tree
 
 

@@ -7,7 +7,7 @@ import typer
 from pydantic import ValidationError
 
 from beacon.arena.cli.options import NameOption, open_workspace, pick
-from beacon.arena.tendencies import Agent, AgentSet
+from beacon.arena.tendencies import Agent, AgentSet, completed
 from beacon.arena.trees import Ruling
 from beacon.arena.views import TreeSummary
 from beacon.arena.world import WorldModel
@@ -81,7 +81,7 @@ def _seat(agents: AgentSet, which: str, given: dict[str, str | list[str]]) -> No
 
 
 def _template_for(agent: Agent) -> str:
-    return agent.model_copy(update={"template": ""}).completed().template
+    return completed(agent.model_copy(update={"template": ""})).template
 
 
 def _overrule(stake: str, ruling: Ruling | None, name: str | None, as_json: bool) -> None:

@@ -87,10 +87,12 @@ def label(
 
 
 def forget(observation_id: ObservationArgument, name: NameOption = None, as_json: JsonFlag = False) -> None:
-    """Delete an observation and its stakes."""
+    """Delete an observation, with its stakes and its cached judgements."""
     with open_workspace(name) as workspace, workspace.editing(workspace.chosen()) as model:
         observation = _pick(observation_id, model.observations)
-        model.forget(observation.id)
+        workspace.forget(model, observation)
+    if model.agents.calibrated:
+        note("The allocations follow at the next debate or training.")
     return say_json(observation) if as_json else say(f"Forgotten: {observation.content}")
 
 

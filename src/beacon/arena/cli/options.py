@@ -52,7 +52,7 @@ def open_model(workspace: Workspace, given: str | None) -> WorldModel:
 
 def pick(start: str, items: Iterable[Item], id_of: Callable[[Item], str], noun: str) -> Item:
     """The one item whose id is this, or begins so."""
-    found = [item for item in items if id_of(item).startswith(start)]
+    found = [item for item in items if start and id_of(item).startswith(start)]
     found = [item for item in found if id_of(item) == start] or found
     if not found:
         raise NotFound(f"no {noun} has an id that begins with {start!r}")

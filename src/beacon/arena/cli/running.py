@@ -1,6 +1,5 @@
 """The commands that ask a judge."""
 
-import sys
 from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,20 +10,21 @@ from pydantic import BaseModel, Field, ValidationError
 from beacon.arena.allocation import Update
 from beacon.arena.cli.options import BatchOption, JudgeOption, NameOption, ParallelOption, RuleOption, open_workspace
 from beacon.arena.cli.showing import say_profile
-from beacon.arena.history import TrainConfig
+from beacon.arena.history import EPOCHS_TO_CONVERGE, TrainConfig
 from beacon.arena.judges import configured_judge
 from beacon.arena.loggers import ConsoleLogger, JSONLogger, Logger, TensorBoardLogger
 from beacon.arena.observations import ObservationStore
-from beacon.arena.reading import read_file
+from beacon.arena.reading import MAX_TEXT_BYTES, read_file
 from beacon.arena.settings import ArenaSettings
 from beacon.arena.tendencies import AgentSet, Line
 from beacon.arena.trees import Position
 from beacon.arena.views import Profile
 from beacon.arena.workspace import DEMO_PROFILE
-from beacon.arena.world import WorldModel, parse_json
+from beacon.arena.world import WorldModel
 from beacon.core.console import JsonFlag, note, say, say_json, say_table
 from beacon.core.errors import Conflict, InvalidInput, UnusableFile, describe
-from beacon.core.files import decode_text, read_text, write_private
+from beacon.core.files import decode_text, read_input, write_private
+from beacon.core.parsing import parse_json
 from beacon.core.text import counted
 
 
@@ -70,9 +70,7 @@ def debate(
 def train(
     context: typer.Context,
     name: NameOption = None,
-    max_epochs: Annotated[
-        int | None, _knob("max_epochs", "--epochs", default=TrainConfig().to_the_end().max_epochs)
-    ] = None,
+    max_epochs: Annotated[int | None, _knob("max_epochs", "--epochs", default=EPOCHS_TO_CONVERGE)] = None,
     min_epochs: Annotated[int | None, _knob("min_epochs")] = None,
     convergence_threshold: Annotated[float | None, _knob("convergence_threshold")] = None,
     patience: Annotated[int | None, _knob("patience")] = None,
@@ -87,7 +85,7 @@ def train(
     seed: Annotated[int | None, _knob("seed")] = None,
     update: Annotated[Update | None, _knob("update")] = None,
     rule: RuleOption = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on from the last run's checkpoint.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the last run, and its options.")] = False,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Log each epoch on stderr.")] = False,
     log_json: Annotated[Path | None, typer.Option(metavar="FILE", help="Log to a JSON file.")] = None,
     tensorboard: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Log for TensorBoard.")] = None,
@@ -113,6 +111,8 @@ def train(
     rows = [(tendency, f"{share:.1%}", f"{history.initial[tendency]:.1%}") for tendency, share in ranked]
     say_table([("Tendency", "Allocation", "At first"), *rows])
     say(f"\n{history.outcome} Judge: {history.judge}.")
+    if history.stopped == "max_epochs":
+        say(f"To go on, give --resume with --epochs above {len(history.metrics)}.")
     return say(history.validation.verdict if history.validation else "")
 
 
@@ -151,8 +151,8 @@ def stance(
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
     """Say of each statement whether it is for its claim or against it, as lines of {position, p_pro}."""
-    source = "standard input" if str(jsonl) == "-" else str(jsonl)
-    text = decode_text(sys.stdin.buffer.read(), source) if str(jsonl) == "-" else read_text(jsonl)
+    data, source = read_input(jsonl, MAX_TEXT_BYTES)
+    text = decode_text(data, source)
     pairs = [
         _pair(line, f"{source}, line {number},") for number, line in enumerate(text.split("\n"), 1) if line.strip()
     ]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import TypeVar
 
 from beacon.arena.tendencies import Agent
 from beacon.arena.trees import Position
@@ -21,11 +21,6 @@ class Claim:
     text: str
     reasoning: str = ""
     cues: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, agent: Agent, reasoning: str = "") -> Self:
-        """What an agent argues as it stands."""
-        return cls(agent.tendency, agent.argues, reasoning or agent.description, tuple(agent.cues))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,15 +5,19 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from beacon.arena.observations import Observation, tidied
+from beacon.arena.observations import Observation, require_room
 from beacon.arena.reading.dates import Order
 from beacon.arena.reading.facts import Facts, facts_in
 from beacon.arena.reading.prose import passages_in
 from beacon.arena.reading.sheets import passages_in_table
 from beacon.arena.settings import ArenaSettings
-from beacon.arena.world import WorldModel, parse_json
-from beacon.core.errors import UnusableFile, describe
-from beacon.core.files import read_text
+from beacon.arena.world import WorldModel
+from beacon.core.errors import TooLarge, UnusableFile, describe
+from beacon.core.files import MAX_BYTES, read_text
+from beacon.core.parsing import parse_json
+
+MAX_TEXT_BYTES = 16 << 20
+MAX_LINES = 200_000
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,10 @@ class Reading(Facts):
 
 def read_file(path: Path, settings: ArenaSettings, column: str | None = None, dates: Order | None = None) -> Reading:
     """Read JSON or a table by the file's suffix, and anything else as text or Markdown."""
-    text, suffix = read_text(path), path.suffix.lower()
+    suffix = path.suffix.lower()
+    text = read_text(path, MAX_BYTES if suffix == ".json" else MAX_TEXT_BYTES)
+    if suffix != ".json" and text.count("\n") > MAX_LINES:
+        raise TooLarge(f"{path} has more than the limit of {MAX_LINES:,} lines: split it")
     if not text.strip():
         raise UnusableFile(f"{path} is empty")
     if text.startswith(("%PDF-", "{\\rtf")):
@@ -55,14 +62,15 @@ def _json(text: str, path: Path) -> Reading:
         return Reading(model.observations.all(), "json", model=model)
     if not isinstance(entries, list):
         raise UnusableFile(f'{path} should be a list of observations, or {{"observations": [{{"content": ...}}]}}')
-    observations = []
+    require_room(len(entries), str(path))
+    observations, defaults = [], {"source_id": str(source or path.name)}
     for number, entry in enumerate(entries, 1):
         given = entry if isinstance(entry, dict) else {"content": entry}
         given = {name: value for name, value in given.items() if value is not None}
         if isinstance(given.get("id"), int):
             given["id"] = str(given["id"])
         try:
-            observations.append(Observation.model_validate({"source_id": tidied(str(source or path.name))} | given))
+            observations.append(Observation.model_validate(defaults | given))
         except ValidationError as error:
             raise UnusableFile(f"{path}, observation {number}: {describe(error.errors())}") from None
     return Reading(observations, "json")

@@ -84,7 +84,7 @@ class Calendar:
 
 def date_within(heading: str) -> str:
     """The date in a heading such as `Notes (4 May 2025)`, or nothing."""
-    matches = (_match(heading[word.start() :]) for word in re.finditer(r"\w+", heading[:200]))
+    matches = (_match(heading[word.start() : 300]) for word in re.finditer(r"\w+", heading[:200]))
     return next((found[0] for found in matches if found), "")
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, islice
 
 from pydantic import BaseModel
 from rapidfuzz import fuzz
 
 from beacon.arena.asking import Asker, asking
 from beacon.arena.judges.base import in_parallel
-from beacon.arena.observations import Observation, now
+from beacon.arena.observations import MAX_OBSERVATIONS, Observation, now, require_room
 from beacon.arena.reading.prose import Passage, sentences_in
 from beacon.arena.settings import ArenaSettings
 from beacon.arena.tendencies import Line
@@ -45,13 +45,16 @@ class Facts:
 
 def facts_in(passages: Sequence[Passage], source: str, settings: ArenaSettings) -> Facts:
     """The observations of some passages, in their order."""
+    require_room(sum(passage.fact for passage in passages), source)
     if all(passage.fact for passage in passages):
         return Facts([_observation(passage.text, passage, source) for passage in passages], "rows")
     if not settings.uses_a_model:
         sentences = (
             (text, each) for each in passages for text in ([each.text] if each.fact else sentences_in(each.text))
         )
-        return Facts([_observation(text, passage, source) for text, passage in sentences], "sentences")
+        found = list(islice(sentences, MAX_OBSERVATIONS + 1))
+        require_room(len(found), source)
+        return Facts([_observation(text, passage, source) for text, passage in found], "sentences")
     requests = list(enumerate(_requests(passages)))
     with asking(settings) as asker:
         replies = dict(in_parallel(lambda each: (each[0], _extract(asker, each[1])), requests, settings.arena_parallel))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 
 from beacon.arena.observations import MAX_BYTES, start_of, tidied
 from beacon.arena.reading.dates import Calendar, Order, date_within
@@ -12,7 +13,7 @@ from beacon.arena.reading.dates import Calendar, Order, date_within
 WRAPPED = 55
 
 _FRONT_MATTER = re.compile(r"\A---\n(\w+:.*?)\n---\n", re.DOTALL)
-_NOT_PROSE = re.compile(r"^ *(```|~~~).*?^ *\1|<!--.*?-->|^\|[^\n]*\n\|[-:| ]+$", re.DOTALL | re.MULTILINE)
+_NOT_PROSE = re.compile(r"^ *(```|~~~).*?^ *\1|<!--(?:(?!<!--).)*?-->|^\|[^\n]*\n\|[-:| ]+$", re.DOTALL | re.MULTILINE)
 _MARKER = re.compile(r"(?:[-*+•–]|\d{1,3}[.)]) (?:\[[ xX]\] )?|(?:A|Answer|Me): ")
 _QUESTIONER = re.compile(r"(?:Q\d*|Question|Interviewer):", re.IGNORECASE)
 _RULE = re.compile(r"[-=*_ ]{3,}")
@@ -44,7 +45,7 @@ def passages_in(text: str, source: str, order: Order | None = None, markdown: bo
         blocks = _without_markup(blocks)
     blocks = [(date_within(block) if is_heading else block, is_heading) for block, is_heading in blocks]
     calendar = Calendar((block for block, _ in blocks), source, order)
-    name = re.search(r"\d{4}-\d\d-\d\d(?=[^/\\]*$)", source)
+    name = re.search(r"\d{4}-\d\d-\d\d", re.split(r"[/\\]", source)[-1])
     date = calendar.whole(name[0]) if name else None
     passages = []
     for block, is_heading in blocks:
@@ -61,7 +62,7 @@ def passages_in(text: str, source: str, order: Order | None = None, markdown: bo
 def sentences_in(text: str) -> Iterator[str]:
     """The statements of a passage. One too long for an observation comes in pieces, so that no word is lost."""
     start = 0
-    for end in [*(found.end() for found in _BREAK.finditer(text)), len(text)]:
+    for end in chain((found.end() for found in _BREAK.finditer(text)), [len(text)]):
         tail = text[max(start, end - 12) : end]
         if end < len(text) and (_ABBREVIATION.search(tail) or (_ETCETERA.search(tail) and text[end].islower())):
             continue

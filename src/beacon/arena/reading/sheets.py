@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from beacon.arena.observations import MAX_BYTES, label_of, tidied
 from beacon.arena.reading.dates import Calendar, Order
 from beacon.arena.reading.prose import Passage
-from beacon.core.errors import UnusableFile
+from beacon.core.errors import TooLarge, UnusableFile
 from beacon.core.text import listed
 
 # Of two headings for one thing, the earlier counts.
@@ -85,7 +85,12 @@ def _rows(text: str, separator: str, source: str, strict: bool = True) -> Iterat
         for number, cells in enumerate(reader, 1):
             if any(cells := [tidied(cell) for cell in cells]):
                 yield number, cells
-    except csv.Error:
+    except csv.Error as error:
+        if strict and "field limit" in str(error):
+            limit = f"the limit of {csv.field_size_limit():,} characters"
+            raise TooLarge(
+                f"{source}, row {number + 1}: a cell is over {limit}, or its quotes are not closed"
+            ) from None
         if strict:
             raise UnusableFile(f"{source}, row {number + 1}: a quotation mark is misplaced or never closed") from None
 
@@ -97,4 +102,4 @@ def _columns(cells: list[str], headings: dict[str, tuple[str, ...]]) -> dict[str
 
 
 def _heading(cell: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"\(.*\)", "", cell).casefold()))
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"\([^()]*\)", "", cell).casefold()))

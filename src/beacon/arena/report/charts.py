@@ -34,7 +34,7 @@ class Chart:
 
 def chart(title: str, unit: str, steps: Sequence[tuple[str, Allocations]]) -> Chart:
     """A curve for each tendency through two steps or more."""
-    tenths = math.ceil(10 * max(max(allocations.values()) for _, allocations in steps) - 1e-9)
+    tenths = max(math.ceil(10 * max(max(allocations.values()) for _, allocations in steps) - 1e-9), 1)
     xs = [round(LEFT + (RIGHT - LEFT) * number / (len(steps) - 1), 1) for number in range(len(steps))]
 
     def y(share: float) -> float:

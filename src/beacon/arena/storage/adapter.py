@@ -3,10 +3,10 @@
 import asyncio
 import re
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from urllib.parse import quote, unquote
+from weakref import WeakValueDictionary
 
 from beacon.arena.observations import Observation, now
 from beacon.arena.tendencies import AgentSet
@@ -23,7 +23,7 @@ def key_of(model_id: str) -> str:
     """An id in a form that is safe as the name of a file or a document."""
     key = re.sub(r"^[._]|\.$", lambda mark: f"%{ord(mark[0]):X}", quote(model_id, safe="", errors="replace"))
     if not model_id.strip() or len(key) > MAX_KEY_LENGTH:
-        raise InvalidInput("a profile's name cannot be empty or so long: choose a short one")
+        raise InvalidInput(f"a profile's name must have 1 to {MAX_KEY_LENGTH} characters, once it is percent-encoded")
     return key
 
 
@@ -36,7 +36,7 @@ class StorageAdapter(ABC):
     """Models by id. A write is whole or not at all, and never undoes one that it has not seen."""
 
     def __init__(self) -> None:
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def save_world_model(self, model: WorldModel) -> None:
         """Store a model under its id, in place of any that is there."""
@@ -48,7 +48,7 @@ class StorageAdapter(ABC):
         key = key_of(model_id)
         if (data := await self._read(key)) is None:
             return None
-        model = await asyncio.to_thread(WorldModel.from_json, data, self.place_of(key))
+        model = await asyncio.to_thread(WorldModel.from_json, data, self._place_of(key))
         model.id = model_id
         return model
 
@@ -61,7 +61,6 @@ class StorageAdapter(ABC):
         """Replace the stored model's agents."""
         async with self.editing(model_id) as model:
             model.set_agents(agents)
-            await asyncio.to_thread(checked_json, model)
 
     async def delete_world_model(self, model_id: str) -> bool:
         """Whether there was one to delete."""
@@ -81,18 +80,19 @@ class StorageAdapter(ABC):
             model = await self.load_world_model(model_id) or new
             if model is None:
                 raise missing(model_id)
+            model.id = model_id
             yield model
             model.updated_at = now()
-            await write(await asyncio.to_thread(model.to_json))
+            await write(await asyncio.to_thread(checked_json, model))
 
     @asynccontextmanager
     async def _turn(self, model_id: str) -> AsyncIterator[Write]:
         key = key_of(model_id)
-        async with self._turns[key], self._writing(key) as write:
+        async with self._turns.setdefault(key, asyncio.Lock()), self._writing(key) as write:
             yield write
 
     @abstractmethod
-    def place_of(self, key: str) -> str:
+    def _place_of(self, key: str) -> str:
         """Where a model lies, for messages."""
 
     @abstractmethod

@@ -21,7 +21,7 @@ class JSONAdapter(StorageAdapter):
         super().__init__()
         self.folder = Path(folder)
 
-    def place_of(self, key: str) -> str:
+    def _place_of(self, key: str) -> str:
         return str(self._path(key))
 
     async def _keys(self) -> list[str]:

@@ -9,6 +9,7 @@ from beacon.arena.observations import new_id
 from beacon.arena.storage.adapter import StorageAdapter, Write
 from beacon.core.errors import Conflict, StorageError
 from beacon.core.extras import require
+from beacon.core.files import MAX_BYTES
 
 if TYPE_CHECKING:
     from google.cloud.firestore import AsyncClient, AsyncDocumentReference
@@ -38,7 +39,7 @@ class FirestoreAdapter(StorageAdapter):
         with _explained():
             return cls(AsyncClient(project))
 
-    def place_of(self, key: str) -> str:
+    def _place_of(self, key: str) -> str:
         return f"{self._collection.id}/{key} in Firestore"
 
     async def _keys(self) -> list[str]:
@@ -54,10 +55,10 @@ class FirestoreAdapter(StorageAdapter):
                 parts = [await part.get(**self._limits) for part in self._parts(key, head.to_dict())]
                 if all(part.exists for part in parts):  # Else a write came in between, and removed them.
                     try:
-                        return zlib.decompress(b"".join(part.get("data") for part in parts))
+                        return zlib.decompressobj().decompress(b"".join(part.get("data") for part in parts), MAX_BYTES)
                     except (zlib.error, KeyError, TypeError):
                         break
-        raise StorageError(f"{self.place_of(key)} is damaged: restore it from an export")
+        raise StorageError(f"{self._place_of(key)} is damaged: restore it from an export")
 
     @asynccontextmanager
     async def _writing(self, key: str) -> AsyncIterator[Write]:
@@ -91,7 +92,7 @@ class FirestoreAdapter(StorageAdapter):
         if head is None:
             return []
         if head.get("format") != 1:
-            raise StorageError(f"{self.place_of(key)} is from a newer release or another program: upgrade Beacon")
+            raise StorageError(f"{self._place_of(key)} is from a newer release or another program: upgrade Beacon")
         parts = self._collection.document(key).collection("parts")
         return [parts.document(f"{head['revision']}-{number}") for number in range(head["parts"])]
 
