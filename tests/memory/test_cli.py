@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
+from beacon import memory
 from beacon.cli import main
 from beacon.memory import cli
 from tests.memory.repos import write
@@ -54,14 +55,14 @@ def test_bad_input_is_one_line(folder, run, monkeypatch):
     assert "not a loopback address" in run("serve", "--host", "shop.example", "--port", 0)
     assert "the keys are" in run("config", "set", "colour=red")
     assert "provider" in run("config", "set", "provider=other")
-    monkeypatch.setattr(cli, "EXTRA", ("absent_module",))
-    assert "pip install '.[memory]'" in run("stats")
+    monkeypatch.setattr(memory, "EXTRA", ("absent_module",))
+    assert "needs the memory extra" in run("stats")
 
 
 def test_help_imports_nothing_of_the_extra():
     script = "import sys, beacon.memory.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not {*cli.EXTRA, "numpy"} & set(loaded)
+    assert not {*memory.EXTRA, "numpy"} & set(loaded)
 
 
 def test_snippets_parse(run):

@@ -36,7 +36,7 @@ def test_a_full_window_comes_down_to_the_floor_in_one_neutral_batch(folder, memo
     assert answer.input_tokens == 2000
     memory.ask("And now?", str(folder))
     stats = memory.stats(str(folder))
-    assert (len(server.requests), stats["summariesWritten"], bool(stats["lastCompaction"])) == (3, 1, True)
+    assert (len(server.requests), stats.summaries_written, bool(stats.last_compaction)) == (3, 1, True)
 
 
 def test_a_fact_goes_when_its_file_changes_and_the_others_stay(folder, memory, server, observe):

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from beacon.core.errors import Conflict, TooLarge
+from beacon.core.errors import Busy, TooLarge
 from beacon.memory.answer import Question
 from beacon.memory.recall import inquiry
 from tests.memory.repos import RETRY, commit, git, sent, stored, write
@@ -29,7 +29,7 @@ def test_the_loop_starts_from_the_hits_and_is_accounted_for(folder, with_model, 
     assert (answer.answer, answer.model, answer.tool_calls, answer.files_read) == (ANSWER, "m", 2, 2)
     assert "tokens=2040(in=2000,out=40) tool_calls=2 files_read=2 cost=$0.0044" in str(answer)
     stats = with_model().stats(str(folder))
-    assert (stats["costUsd"], stats["inputTokens"], stats["contextWindow"]["qaMessages"]) == (0.0044, 2000, 2)
+    assert (stats.cost_usd, stats.input_tokens, stats.context_window.qa_messages) == (0.0044, 2000, 2)
 
 
 def test_the_window_only_grows_at_its_end_and_outlives_the_process(folder, with_model, server):
@@ -68,7 +68,7 @@ def test_what_rests_on_a_changed_file_is_not_sent_again(repo, with_model, server
     for question in ("How many attempts?", "Which widgets?", "Pardon?"):
         memory.ask(question, str(repo))
     CHANGES[change](repo)
-    assert memory.stats(str(repo))["contextWindow"]["staleFileContexts"] == 1
+    assert memory.stats(str(repo)).context_window.stale_file_contexts == 1
     memory.ask("How many attempts?", str(repo))
     assert [old for old in (ANSWER, "thrice", "MAX_ATTEMPTS = 3") if old in sent(server)] == []
     assert "Widgets, says" in sent(server)
@@ -205,8 +205,8 @@ def test_the_queue_is_serial_if_asked_and_has_an_end(folder, with_model, server)
     with ThreadPoolExecutor() as pool:
         for question in ("One?", "Two?"):
             pool.submit(memory.ask, question, str(folder))
-        eventually(lambda: server.requests and memory.stats(str(folder))["queueDepth"] == 2, timeout=60)
-        with pytest.raises(Conflict, match="queue is full"):
+        eventually(lambda: server.requests and memory.stats(str(folder)).queue_depth == 2, timeout=60)
+        with pytest.raises(Busy, match="queue is full"):
             memory.ask("Three?", str(folder))
         reply.gate.set()
     assert "First." in sent(server, 1)
@@ -222,7 +222,7 @@ def test_the_anthropic_wire_marks_the_prefix_and_prices_the_cache(folder, with_m
     assert costs == [pytest.approx((100 + 100 + 500 + 50) / 1e6)] * 2
     assert "cache_control" in server.requests[1]["system"][-1]
     assert "cache_control" in server.requests[1]["messages"][0]["content"][-1]
-    assert memory.stats(str(folder))["cacheReadTokens"] == 2000
+    assert memory.stats(str(folder)).cache_read_tokens == 2000
 
 
 def test_a_listed_model_has_its_price_and_a_keyless_one_none(folder, with_model):
@@ -254,7 +254,7 @@ def test_the_cache_is_kept_warm_until_the_workspace_is_idle(folder, with_model, 
     memory.ask("Why?", str(folder))
     memory._keep_warm(memory.workspace(str(folder)))
     assert [request["max_tokens"] for request in server.requests[1:]] == [1] * pings
-    assert memory.stats(str(folder))["keepWarms"] == pings
+    assert memory.stats(str(folder)).keep_warms == pings
 
 
 def test_a_file_observed_just_after_a_questions_walk_is_not_lost(folder, with_model, server, monkeypatch):
@@ -304,3 +304,28 @@ def test_a_file_ignored_since_is_not_sent_to_keep_the_cache_warm(folder, with_mo
     CHANGES["ignore"](folder)
     memory._keep_warm(memory.workspace(str(folder)))
     assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Widgets, says README.md:3. Waits double.",
+        "README.md:3 sells widgets, and a pause doubles up to a minute.",
+        "README.md:3 sleeps.",
+    ],
+)
+@pytest.mark.parametrize("observed", [True, False])
+def test_an_answer_ends_with_a_file_that_it_only_paraphrases(folder, with_model, server, said, observed):
+    memory = with_model()
+    if observed:
+        memory.notify(str(folder), "read", [], ["shop/retry.py"])
+    else:
+        server.script(calls(("Read", {"file_path": "shop/retry.py"})), says("It sleeps, at shop/retry.py:8."))
+        memory.ask("Why?", str(folder))
+    server.script(says(said))
+    for question in ("Which widgets?", "And?"):
+        memory.ask(question, str(folder))
+    assert said in sent(server)
+    CHANGES["edit"](folder)
+    memory.ask("And now?", str(folder))
+    assert said not in sent(server)

@@ -5,12 +5,13 @@ import json
 import os
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fastapi.testclient import TestClient
 from mcp import Client, StdioServerParameters
 
-from beacon.core.errors import Conflict, NotFound
+from beacon.core.errors import Busy, NotFound
 from beacon.memory.server import jobs
 from beacon.memory.server.app import create_app
 from beacon.memory.server.tools import create_server
@@ -99,7 +100,7 @@ def test_jobs_are_bounded_in_number_and_age(monkeypatch):
     now, gate = [0], held().gate
     submitted = jobs.Jobs(lambda: now[0])
     first = submitted.submit(gate.wait)
-    with pytest.raises(Conflict):
+    with pytest.raises(Busy):
         submitted.submit(str)
     now[0] = 3601
     with pytest.raises(NotFound):
@@ -154,6 +155,27 @@ def test_a_notice_is_relative_to_its_cwd_and_only_the_disk_is_believed(repo, wit
     assert with_model(memory_passive_ingestion=False).notify(str(repo), "read", [], ["README.md"]) == 0
 
 
+def test_a_notice_may_give_null_for_what_it_lacks(folder, memory):
+    body = {"cwd": str(folder), "kind": None, "event": None, "paths": None, "contents": None}
+    assert routes(memory).post("/notify", json=body).json() == {"ok": True, "applied": 0}
+    assert routes(memory).post("/notify", json=body | {"contents": {"README.md": None}}).json()["applied"] == 1
+
+
+def test_a_hung_model_holds_up_no_route_and_no_other_question(folder, with_model, server):
+    memory = with_model()
+    server.script(reply := held(), says("Widgets."))
+    with ThreadPoolExecutor() as pool, routes(memory) as client:
+        try:
+            hung = pool.submit(memory.ask, "Why?", str(folder), 600)
+            eventually(lambda: server.requests, timeout=60)
+            assert client.get("/stats", params={"cwd": str(folder)}).json()["queueDepth"] == 1
+            assert client.post("/notify", json={"cwd": str(folder), "contents": {"README.md": ""}}).json()["applied"]
+            assert client.post("/reload").json()["ok"]
+            assert (memory.ask("What sells?", str(folder)).answer, hung.done()) == ("Widgets.", False)
+        finally:
+            reply.gate.set()
+
+
 @pytest.mark.parametrize("route", ["/notify", "/clear"])
 @pytest.mark.parametrize("body", ["{", "[]", "{}", '{"cwd": "relative"}', b"\xff"])
 def test_a_bad_body_is_a_400(memory, route, body):
@@ -184,4 +206,4 @@ def test_reload_changes_the_model_and_keeps_the_memory(folder, memory, server, h
         assert memory.ask(f"Is it {name}?", str(folder)).model == name
     assert "Is it one?" in sent(server)
     write(home, {"memory/config.json": "{"})
-    assert (client.post("/reload").status_code, memory.config()["model"]) == (500, "two")
+    assert (client.post("/reload").status_code, memory.config().model) == (500, "two")

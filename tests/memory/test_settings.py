@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from beacon.core.errors import InvalidInput
+from beacon.core.errors import InvalidInput, StorageError
 from beacon.core.models.settings import Endpoint
 from beacon.memory.settings import MemorySettings
 from tests.memory.repos import write
@@ -68,6 +68,9 @@ def test_the_file_comes_after_the_variables(load, home):
     assert load(LIVE_MEMORY_MODEL="m", OPENAI_API_KEY="o").endpoint == Endpoint("openai", "m", LOCAL, "o")
     write(home, {"memory/config.json": "[]"})
     with pytest.raises(InvalidInput, match=r"config\.json"):
+        load()
+    write(home, {"memory/config.json": '{"format": 2}'})
+    with pytest.raises(StorageError, match="upgrade Beacon"):
         load()
 
 

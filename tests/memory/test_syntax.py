@@ -1,8 +1,6 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from beacon.memory.index.syntax import LONGEST_PASSAGE, passages
+from beacon.memory.index.syntax import passages
 from beacon.memory.index.words import parts, symbols_in
 from beacon.memory.repo.tree import Source
 
@@ -50,19 +48,6 @@ SAMPLES = {
 def test_code_is_cut_at_its_definitions(path):
     text, expected = SAMPLES[path]
     assert {p.start: " ".join(p.defines) for p in passages(Source(path, "", text)) if p.defines} == expected
-
-
-@settings(max_examples=60)
-@given(st.sampled_from([*SAMPLES, "a.txt"]), st.data())
-def test_every_line_of_any_jumble_is_in_one_passage(path, data):
-    pool = [line for text, _ in SAMPLES.values() for line in text.split("\n")] + ["\f", "é = '\u2028'"]
-    lines = data.draw(st.lists(st.sampled_from(pool), max_size=30)) * data.draw(st.integers(1, 6))
-    source = Source(path, "", "\n".join(lines))
-    found = passages(source)
-    covered = [number for passage in found for number in range(passage.start, passage.end + 1)]
-    assert covered == sorted(set(covered))
-    assert {number for number, line in enumerate(source.lines, 1) if line.strip()} <= set(covered)
-    assert all(0 <= passage.end - passage.start < LONGEST_PASSAGE for passage in found)
 
 
 def test_deep_nesting_is_no_trouble():

@@ -12,7 +12,7 @@ from beacon.air.assistant import Assistant
 from beacon.air.meteo import MOST_CALLERS
 from beacon.air.places import Unplaced
 from beacon.air.preferences import Change, ModelTrial, SavedReply, Shown
-from beacon.core.errors import BeaconError, NotFound
+from beacon.core.errors import Busy, NotFound
 from beacon.core.pages import page_routes
 from beacon.core.web import new_app
 
@@ -31,12 +31,6 @@ def create_app(assistant: Assistant) -> FastAPI:
     # The page may call any backend that its user names.
     app.include_router(page_routes(STATIC, BESIDE_THE_PAGE, connect="'self' http: https:"))
     return app
-
-
-class Busy(BeaconError):
-    """Too many requests are waiting."""
-
-    status = 429
 
 
 class _Waiting:

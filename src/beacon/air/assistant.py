@@ -68,6 +68,10 @@ class Assistant:
     def __exit__(self, *exception: object) -> None:
         self._closing.close()
 
+    def interrupt(self) -> None:
+        """End the model's requests, so that the templates answer whoever is waiting."""
+        self._providers.close()
+
     def locate(self, city: str) -> Located:
         """Where a city is; `Unplaced` if that is unknown or in doubt."""
         return self._places.locate(masked(city), self.preferences.load().coordinates.country)

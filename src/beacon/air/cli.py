@@ -80,7 +80,7 @@ def serve(
             note(f"Replies are written by {health.llm} ({health.provider}), chosen by {health.source}.")
         else:
             note(f"Replies come from templates: {health.source or 'no model is set'}.")
-        server.serve(app, listener)
+        server.serve(app, listener, interrupt=assistant.interrupt)
 
 
 @air.command()

@@ -6,12 +6,22 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from beacon.core.errors import InvalidInput
+from beacon.core.errors import InvalidInput, TooLarge
 from beacon.core.text import without_surrogates
 from beacon.memory.settings import MemorySettings
 
+MAX_QUESTION = 32_000
 GRACE_S = 15.0
 """How long a model's turn may run past the timeout."""
+
+
+def checked(text: str) -> str:
+    """A question or a search's query, fit to use."""
+    if not text.strip():
+        raise InvalidInput("the question is blank: say what you want to know")
+    if len(text) > MAX_QUESTION:
+        raise TooLarge(f"the question is longer than {MAX_QUESTION:,} characters: name a file in place of pasting it")
+    return without_surrogates(text.strip())
 
 
 @dataclass(frozen=True)
@@ -26,12 +36,10 @@ class Question:
     @classmethod
     def of(cls, text: str, timeout_s: float, max_tokens: int, settings: MemorySettings) -> "Question":
         """A budget of 0 is the default, and any other is brought into range."""
-        if not text.strip():
-            raise InvalidInput("the question is blank: say what you want to know")
         if math.isnan(timeout_s):
             raise InvalidInput("the timeout is not a number: give seconds, or 0 for the default")
         return cls(
-            without_surrogates(text.strip()),
+            checked(text),
             min(max(timeout_s or settings.memory_default_timeout_s, 5), 1800),
             min(max(max_tokens or settings.memory_max_answer_tokens, 256), 32_000),
         )

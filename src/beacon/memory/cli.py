@@ -1,6 +1,5 @@
 """`beacon memory`. Each command imports what it needs, so that `--help` is quick and needs no extra."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,14 +7,15 @@ import typer
 
 from beacon.core.console import JsonFlag, note, progress, say, say_json, say_table
 from beacon.core.errors import BeaconError, Conflict, InvalidInput
-from beacon.core.extras import require
 from beacon.core.text import counted
+from beacon.memory import clients
 
 if TYPE_CHECKING:
-    from beacon.memory.memory import Memory
+    from pydantic import BaseModel
+
+    from beacon.memory import Memory
     from beacon.memory.settings import MemorySettings
 
-EXTRA = ("mcp", "regex", "Stemmer", "tree_sitter", "tree_sitter_python", "wcmatch")
 CATCH_UP = 256
 """With no server to do it, a question first embeds the passages that changed, if they are no more than this."""
 
@@ -23,16 +23,6 @@ memory = typer.Typer(help="A read-only memory of a codebase for coding agents, o
 
 Cwd = Annotated[Path, typer.Option("--cwd", metavar="DIR", help="The workspace, or any folder in it.")]
 Port = Annotated[int | None, typer.Option(help="Default: 7711.")]
-
-
-class Client(StrEnum):
-    """A program that speaks MCP."""
-
-    CLAUDE = "claude"
-    CODEX = "codex"
-    CURSOR = "cursor"
-    GEMINI = "gemini"
-    VSCODE = "vscode"
 
 
 @memory.command()
@@ -125,7 +115,7 @@ def clear(
     """Forget what was learned. Indexes and settings stay."""
     with _open() as opened:
         result = opened.clear(None if everything else _absolute(cwd))
-    return say_json(result) if as_json else say(f"Cleared the memory of {counted(result['cleared'], 'workspace')}.")
+    return say_json(result) if as_json else say(f"Cleared the memory of {counted(result.cleared, 'workspace')}.")
 
 
 @memory.command()
@@ -149,15 +139,14 @@ def config(
 
 @memory.command()
 def snippet(
-    client: Annotated[Client, typer.Argument()],
+    client: Annotated[clients.Client, typer.Argument()],
     http: Annotated[bool, typer.Option("--http", help="For a running server, not one that the client starts.")] = False,
 ) -> None:
     """Print the settings that connect an MCP client."""
-    from beacon.memory import setup
     from beacon.memory.settings import MemorySettings
 
-    note(f"For {setup.CLIENT_FILES[client]}:")
-    say(setup.snippet(client, setup.url(MemorySettings.load()) if http else None))
+    note(f"For {clients.FILES[client]}:")
+    say(clients.snippet(client, MemorySettings.load().url if http else None))
 
 
 @memory.command()
@@ -168,10 +157,10 @@ def systemd(
 ) -> None:
     """Write the systemd user unit that keeps the server running."""
     from beacon.core.files import read_text, write_private
-    from beacon.memory import setup
+    from beacon.memory import service
     from beacon.memory.settings import MemorySettings
 
-    unit, path = setup.unit(MemorySettings.load(memory_port=port)), setup.unit_path()
+    unit, path = service.unit(MemorySettings.load(memory_port=port)), service.unit_path()
     if print_only:
         return say(unit.rstrip())
     if path.exists() and read_text(path) != unit and not force:
@@ -183,8 +172,7 @@ def systemd(
 
 
 def _open(**flags: Any) -> "Memory":
-    require("memory", "`beacon memory`", *EXTRA)
-    from beacon.memory.memory import Memory
+    from beacon.memory import Memory
 
     return Memory(**flags)
 
@@ -217,20 +205,18 @@ def _has_embedding_model(settings: "MemorySettings") -> bool:
 def _reload_server(settings: "MemorySettings") -> str:
     import httpx2
 
-    from beacon.memory import setup
-
     token = settings.memory_token
     headers = {"Authorization": f"Bearer {token.get_secret_value()}"} if token else {}
     try:
-        reply = httpx2.post(f"{setup.url(settings)}/reload", headers=headers, trust_env=False)
+        reply = httpx2.post(f"{settings.url}/reload", headers=headers, trust_env=False)
     except httpx2.HTTPError:
-        return f"Saved. No server answers at {setup.url(settings)}; one will read this when it starts."
+        return f"Saved. No server answers at {settings.url}; one will read this when it starts."
     return "Saved, and the server has read it." if reply.is_success else f"Saved, but the server said: {reply.text}"
 
 
-def _say_fields(fields: dict[str, Any]) -> None:
+def _say_fields(report: "BaseModel") -> None:
     rows = []
-    for name, value in fields.items():
+    for name, value in report.model_dump().items():
         rows += (
             [(f"{name}.{key}", inner) for key, inner in value.items()] if isinstance(value, dict) else [(name, value)]
         )

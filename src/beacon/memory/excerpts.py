@@ -10,7 +10,7 @@ from beacon.memory.index.words import stems_in, symbols_in
 from beacon.memory.repo.tree import Source
 
 MOST_EXCERPTS = 6
-MOST_SYMBOLS = 3
+MOST_TRACED = 3
 MOST_USES = 12
 MOST_PASSAGES_TO_SCAN = 200
 LINE_WIDTH = 240
@@ -67,7 +67,7 @@ def _excerpt(source: Source, hit: Hit, question: str, room: int) -> str:
 
 def _uses(snapshot: Snapshot, question: str, room: int) -> tuple[list[str], list[Source]]:
     blocks, sources = [], []
-    symbols = [name for name in symbols_in(question) if snapshot.definitions(name)][:MOST_SYMBOLS]
+    symbols = [name for name in symbols_in(question) if snapshot.definitions(name)][:MOST_TRACED]
     for name in symbols:
         found = list(_mentions(snapshot, name))
         lines, left = [f"Uses of {name}:"], room // len(symbols) - len(name) - 30

@@ -8,17 +8,22 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
 
-from beacon.core.errors import BeaconError, InvalidInput
-from beacon.memory.answer import Answer, Question
+from beacon.core.errors import BeaconError, InvalidInput, TooLarge
+from beacon.core.text import without_surrogates
+from beacon.memory.answer import Answer, Question, checked
 from beacon.memory.index.meaning import LocalModel
 from beacon.memory.index.ranking import Hit
 from beacon.memory.recall.meter import MeteredModel
 from beacon.memory.recall.window import Window
 from beacon.memory.repo.tree import find_root
+from beacon.memory.reports import Cleared, Config, Stats
 from beacon.memory.settings import MemorySettings
 from beacon.memory.workspace import Workspace
 
 INDEXES_IN_RAM = 3
+WORKSPACES_OPEN = 16
+"""Each holds about ten files open, and agents make a work tree for every task."""
+MOST_NOTICED = 1000
 TICK_S = 0.5
 EMBEDDING_SLICE_S = 2.0
 
@@ -71,6 +76,9 @@ class Memory:
             self._workspaces[root] = workspace
             for idle in list(self._workspaces.values())[:-INDEXES_IN_RAM]:
                 idle.index.unload()
+            for oldest in list(self._workspaces)[:-WORKSPACES_OPEN]:
+                if not self._workspaces[oldest].queue:
+                    del self._workspaces[oldest]
         return workspace
 
     def ask(
@@ -82,52 +90,56 @@ class Memory:
 
     def search(self, query: str, cwd: str, k: int = 10) -> list[Hit]:
         """The best passage of each of the `k` best files."""
-        if not query.strip() or k < 1:
-            raise InvalidInput("a search needs a query, and a k of 1 or more")
-        return self.workspace(cwd).index.refresh().search(query, k)
+        if k < 1:
+            raise InvalidInput("a search needs a k of 1 or more")
+        query, workspace = checked(query), self.workspace(cwd)
+        return workspace.index.refresh().search(query, k)
 
     def notify(self, cwd: str, kind: str, paths: Collection[str], shown: Collection[str]) -> int:
         """Note that the calling agent read or changed files. `shown` are for the model to see."""
+        if len({*paths, *shown}) > MOST_NOTICED:
+            raise TooLarge(f"a notice names over {MOST_NOTICED:,} files: send several")
         workspace, folder = self.workspace(cwd), Path(cwd).expanduser()
         used = {str(folder / path): path in shown for path in (*paths, *shown)}
         return workspace.notify(kind, used, self.settings)
 
-    def stats(self, cwd: str) -> dict[str, Any]:
-        """What `/stats` answers."""
+    def stats(self, cwd: str) -> Stats:
+        """What a workspace remembers, and what that has cost."""
         workspace, config = self.workspace(cwd), self.config()
-        return {
-            "cwd": str(workspace.tree.root),
-            "model": config["model"],
-            "endpoint": config["base_url"],
-            "metered": config["metered"],
-            "auth": config["auth"],
-            "concurrency": self.settings.memory_concurrency,
-            "uptimeSeconds": self.uptime_s,
-            **workspace.stats(self.settings),
-        }
+        return Stats(
+            cwd=without_surrogates(str(workspace.tree.root)),
+            model=config.model,
+            endpoint=config.base_url,
+            metered=config.metered,
+            auth=config.auth,
+            concurrency=self.settings.memory_concurrency,
+            uptime_seconds=self.uptime_s,
+            **dict(workspace.stats(self.settings)),
+        )
 
-    def config(self) -> dict[str, Any]:
+    def config(self) -> Config:
         """The model in use, without its key."""
         endpoint = self._model.model.endpoint if self._model else None
-        return {
-            "provider": endpoint and endpoint.provider,
-            "model": endpoint and endpoint.model,
-            "base_url": endpoint and endpoint.url,
-            "auth": "api-key" if endpoint and endpoint.key else "none",
-            "metered": bool(self._model and self._model.metered),
-            "passive_ingestion": self.settings.memory_passive_ingestion,
-        }
+        return Config(
+            provider=endpoint.provider if endpoint else None,
+            model=endpoint.model if endpoint else None,
+            base_url=endpoint.url if endpoint else None,
+            auth="api-key" if endpoint and endpoint.key else "none",
+            metered=bool(self._model and self._model.metered),
+            passive_ingestion=self.settings.memory_passive_ingestion,
+        )
 
-    def clear(self, cwd: str | None) -> dict[str, Any]:
+    def clear(self, cwd: str | None) -> Cleared:
         """Forget what was learned of one workspace, or with `None` of all. Indexes and settings stay."""
         if cwd is not None:
             workspace = self.workspace(cwd)
-            return {"scope": "workspace", "cwd": str(workspace.tree.root), "cleared": int(workspace.recall.forget())}
+            root = without_surrogates(str(workspace.tree.root))
+            return Cleared(scope="workspace", cwd=root, cleared=int(workspace.recall.forget()))
         cleared = sum(workspace.recall.forget() for workspace in self._loaded())
         for path in self.settings.data.glob("*.window.db"):
             with closing(Window(path)) as window:
                 cleared += window.clear()
-        return {"scope": "all", "cleared": cleared}
+        return Cleared(scope="all", cleared=cleared)
 
     def reload(self) -> None:
         """Read the settings again. If they are bad, the old ones stay."""

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from beacon.core.errors import Conflict
+from beacon.core.errors import Busy
 from beacon.memory.settings import MemorySettings
 
 
@@ -27,7 +27,7 @@ class Queue:
         ticket = object()
         with self._changed:
             if len(self._line) >= settings.memory_max_queue_size:
-                raise Conflict(f"the queue is full, with {len(self._line)} questions: ask again when they are answered")
+                raise Busy(f"the queue is full, with {len(self._line)} questions: ask again when they are answered")
             self._line.append(ticket)
         try:
             with self._changed:

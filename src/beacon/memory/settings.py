@@ -8,11 +8,14 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, field_validator, model_validator
 
-from beacon.core.errors import InvalidInput
+from beacon.core.errors import InvalidInput, StorageError
 from beacon.core.files import read_text, write_private
 from beacon.core.models.settings import ANTHROPIC_URL, OPENAI_URL, ModelSettings
+from beacon.core.parsing import parse_json
 
 PREFIX = "LIVE_MEMORY_"
+CONFIG_FORMAT = 1
+MAX_CONFIG_BYTES = 1 << 20
 MODEL_KEYS = ("provider", "base_url", "model", "api_key")
 
 
@@ -114,14 +117,21 @@ class MemorySettings(ModelSettings):
         """DeepSeek keeps a cached prompt for hours, and the others for five minutes."""
         return self.memory_keep_warm_interval_s or (21_600 if _is_deepseek(self.base_url) else 240)
 
+    @property
+    def url(self) -> str:
+        """The root of the HTTP server."""
+        host = self.memory_host
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.memory_port}"
+
     def saved_model(self) -> dict[str, str]:
-        """What `config.json` says of the model."""
+        """What `config.json` says of the model. Live Memory's own file names no format, and has the first."""
         path = self.data / "config.json"
-        try:
-            saved = json.loads(read_text(path)) if path.exists() else {}
-            return {key: str(saved[key]).strip() for key in MODEL_KEYS if saved.get(key)}
-        except (ValueError, AttributeError):
-            raise InvalidInput(f"{path} does not hold a JSON object: correct it or delete it") from None
+        saved = parse_json(read_text(path, MAX_CONFIG_BYTES), str(path)) if path.exists() else {}
+        if not isinstance(saved, dict):
+            raise InvalidInput(f"{path} does not hold a JSON object: correct it or delete it")
+        if saved.get("format", CONFIG_FORMAT) != CONFIG_FORMAT:
+            raise StorageError(f"{path} has a format newer than this release's {CONFIG_FORMAT}: upgrade Beacon")
+        return {key: str(saved[key]).strip() for key in MODEL_KEYS if saved.get(key)}
 
     def save_model(self, values: dict[str, str]) -> None:
         """Change `config.json`. An empty value removes its key."""
@@ -129,7 +139,7 @@ class MemorySettings(ModelSettings):
             raise InvalidInput(f"cannot set {', '.join(sorted(unknown))}: the keys are {', '.join(MODEL_KEYS)}")
         saved = {key: value for key, value in (self.saved_model() | values).items() if value}
         ModelSettings.load(use_openai=False, use_claude=False, **saved)
-        write_private(self.data / "config.json", json.dumps(saved, indent=2).encode())
+        write_private(self.data / "config.json", json.dumps({"format": CONFIG_FORMAT, **saved}, indent=2).encode())
 
     @classmethod
     def _from_live_memory(cls) -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 import logging
 import time
+import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from beacon.core.errors import BeaconError
 from beacon.core.models.turns import ModelError
@@ -21,6 +21,7 @@ from beacon.memory.recall.prompt import CHARACTERS_PER_TOKEN
 from beacon.memory.recall.recall import Recall
 from beacon.memory.recall.window import Window
 from beacon.memory.repo.tree import Tree, View
+from beacon.memory.reports import ContextWindow, Totals
 from beacon.memory.settings import MemorySettings
 from beacon.memory.storage import database_path
 
@@ -39,6 +40,8 @@ class Workspace:
         self.queue = Queue()
         self._window = Window(database_path(settings.data, root, "window"))
         self.recall = Recall(self.tree, self._window)
+        self.close = weakref.finalize(self, _close, self.index, self._window)
+        """Closes its databases. So does letting go of it, once the last question has."""
 
     def ask(self, question: Question, model: MeteredModel | None, settings: MemorySettings) -> Answer:
         """The model's answer or, where there is none, excerpts with the reason."""
@@ -56,8 +59,8 @@ class Workspace:
         self._window.count(invocations=1, questions=1)
         # With no model there is no prompt to measure, and a quick answer matters more.
         window = self.context(settings, snapshot.view if model else None)
-        answer.context_tokens, answer.max_context_tokens = window["usedTokens"], window["maxTokens"]
-        answer.qa_messages, answer.file_contexts = window["qaMessages"], window["fileContexts"]
+        answer.context_tokens, answer.max_context_tokens = window.used_tokens, window.max_tokens
+        answer.qa_messages, answer.file_contexts = window.qa_messages, window.file_contexts
         answer.latency_s = time.monotonic() - question.asked_at
         return answer
 
@@ -76,7 +79,7 @@ class Workspace:
         self.recall.hint(changed)
         return len(sources) + len(changed)
 
-    def context(self, settings: MemorySettings, view: View | None) -> dict[str, Any]:
+    def context(self, settings: MemorySettings, view: View | None) -> ContextWindow:
         """How full the window is. Without a view, only the counts that need no file."""
         entries, limit = self._window.entries(), self.recall.limit(settings)
         files = {path: digest for entry in entries for path, digest in entry.sources.items() if path != LISTING}
@@ -84,39 +87,34 @@ class Workspace:
         if view and entries:
             freshness = Freshness(view, {})
             used, stale = self.recall.prefix(view, freshness, entries, settings).size, len(freshness.changed(files))
-        return {
-            "usedTokens": used,
-            "maxTokens": limit,
-            "fillPct": round(100 * used / limit, 1),
-            "qaMessages": 2 * sum(entry.kind == "exchange" for entry in entries),
-            "fileContexts": len(files),
-            "staleFileContexts": stale,
-        }
+        return ContextWindow(
+            used_tokens=used,
+            max_tokens=limit,
+            fill_pct=round(100 * used / limit, 1),
+            qa_messages=2 * sum(entry.kind == "exchange" for entry in entries),
+            file_contexts=len(files),
+            stale_file_contexts=stale,
+        )
 
-    def stats(self, settings: MemorySettings) -> dict[str, Any]:
-        """Its totals, under Live Memory's names."""
+    def stats(self, settings: MemorySettings) -> Totals:
+        """Its totals."""
         counters = self._window.counters()
-        return {
-            "lastCompaction": int(counters["compacted_at"] * 1000) or None,
-            "summariesWritten": counters["summaries"],
-            "questionsAnswered": counters["questions"],
-            "invocations": counters["invocations"],
-            "keepWarms": counters["keep_warms"],
-            "lastTouchAt": counters["touched_at"] or None,
-            "queueDepth": len(self.queue),
-            "costUsd": round(counters["cost"], 6),
-            "inputTokens": counters["input_tokens"],
-            "outputTokens": counters["output_tokens"],
-            "cacheReadTokens": counters["cache_read_tokens"],
-            "cacheWriteTokens": counters["cache_write_tokens"],
-            "contextWindow": self.context(settings, self.tree.walk()),
-            "index": snapshot.status.model_dump() if (snapshot := self.index.last()) else None,
-        }
-
-    def close(self) -> None:
-        """Close its databases."""
-        self.index.close()
-        self._window.close()
+        return Totals(
+            last_compaction=int(counters["compacted_at"] * 1000) or None,
+            summaries_written=counters["summaries"],
+            questions_answered=counters["questions"],
+            invocations=counters["invocations"],
+            keep_warms=counters["keep_warms"],
+            last_touch_at=counters["touched_at"] or None,
+            queue_depth=len(self.queue),
+            cost_usd=round(counters["cost"], 6),
+            input_tokens=counters["input_tokens"],
+            output_tokens=counters["output_tokens"],
+            cache_read_tokens=counters["cache_read_tokens"],
+            cache_write_tokens=counters["cache_write_tokens"],
+            context_window=self.context(settings, self.tree.walk()),
+            index=snapshot.status if (snapshot := self.index.last()) else None,
+        )
 
     def _ask_model(
         self, question: Question, snapshot: Snapshot, model: MeteredModel, settings: MemorySettings
@@ -146,3 +144,8 @@ class Workspace:
         answer.answer = f"{head}\n\n{found.text or 'Nothing in this workspace matches the question.'}"
         answer.files_read = len({source.path for source in found.sources})
         return answer
+
+
+def _close(index: Index, window: Window) -> None:
+    index.close()
+    window.close()

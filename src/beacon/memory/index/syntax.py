@@ -1,5 +1,8 @@
 """Cutting a file into passages: by its definitions where there is a grammar, and into windows of lines elsewhere."""
 
+import re
+import time
+from collections import deque
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
@@ -11,7 +14,12 @@ from beacon.memory.repo.tree import Source
 
 WINDOW_LINES = 40
 LONGEST_PASSAGE = 60
+LONGEST_NAME = 200
 MAX_NESTING = 12
+MAX_PARSE_S = 2.0
+"""Of processor time. The largest file that is indexed takes a quarter of it, if it is code."""
+MOST_OPEN_ANGLES = 500
+"""Each `<` may open a type's arguments, and on a run of them a parser needs their square in memory."""
 
 _GRAMMARS: Mapping[str, tuple[str, str]] = {
     suffix: (module, function)
@@ -75,10 +83,26 @@ def has_grammar(path: str) -> bool:
 def passages(source: Source) -> list[Passage]:
     """In order. Every line with anything on it is in exactly one."""
     cutter = _Cutter(source.lines)
-    if has_grammar(source.path):
-        cutter.visit(Parser(_language(*_GRAMMARS[_suffix(source.path)])).parse(source.text.encode()).root_node, ())
+    if has_grammar(source.path) and (root := _parse(source)):
+        cutter.visit(root, ())
     cutter.cut(len(source.lines), ())
     return cutter.passages
+
+
+def _parse(source: Source) -> Node | None:
+    """`None` for text that makes the parser crawl, which is then cut as if it had no grammar."""
+    if any(run.count("<") > MOST_OPEN_ANGLES for run in re.findall("<[^>;{}]*", source.text)):
+        return None
+    parser, data = Parser(_language(*_GRAMMARS[_suffix(source.path)])), source.text.encode()
+    deadline = time.thread_time() + MAX_PARSE_S
+    try:
+        # Only a parse that reads through a function can be stopped.
+        tree = parser.parse(
+            lambda at, _: data[at : at + 4096], progress_callback=lambda *_: time.thread_time() > deadline
+        )
+    except ValueError:
+        return None
+    return tree.root_node
 
 
 class _Cutter:
@@ -88,7 +112,7 @@ class _Cutter:
         self.passages: list[Passage] = []
         self._lines = lines
         self._done = 0
-        self._defined: list[tuple[int, str]] = []
+        self._defined: deque[tuple[int, str]] = deque()
 
     def visit(self, parent: Node, scope: tuple[str, ...], depth: int = 0) -> None:
         preamble, preamble_end = None, -1
@@ -96,7 +120,7 @@ class _Cutter:
             row = outer.start_point[0]
             before = preamble if preamble is not None and preamble_end >= row else row
             if outer.type in _PREAMBLES:
-                if not self._lines[row].encode()[: outer.start_point[1]].strip():
+                if not self._lines[row][: outer.start_point[1]].strip():
                     preamble, preamble_end = before, _last_line(outer)
                 continue
             preamble = None
@@ -117,9 +141,10 @@ class _Cutter:
             stop = self._done = end if end - start <= LONGEST_PASSAGE else self._pause_after(start)
             while not self._lines[stop - 1].strip():
                 stop -= 1
-            defines = tuple(name for row, name in self._defined if row < self._done)
-            del self._defined[: len(defines)]
-            self.passages.append(Passage(start + 1, stop, title, defines))
+            defines = []
+            while self._defined and self._defined[0][0] < self._done:
+                defines.append(self._defined.popleft()[1])
+            self.passages.append(Passage(start + 1, stop, title, tuple(defines)))
 
     def _define(self, node: Node, name: str, before: int, scope: tuple[str, ...], depth: int) -> None:
         body, value = node.child_by_field_name("body"), node.child_by_field_name("value")
@@ -142,10 +167,10 @@ class _Cutter:
         return next((row for row in rows if not self._lines[row].strip()), start + WINDOW_LINES)
 
 
-def _unwrapped(node: Node) -> Iterator[Node]:
-    if node.type in _WRAPPERS:
+def _unwrapped(node: Node, depth: int = 0) -> Iterator[Node]:
+    if node.type in _WRAPPERS and depth < MAX_NESTING:
         for child in node.named_children:
-            yield from _unwrapped(child)
+            yield from _unwrapped(child, depth + 1)
     else:
         yield node
 
@@ -157,7 +182,7 @@ def _name(node: Node) -> str | None:
     fields = ("name", "declarator", "left", "property", "type")
     while inner := next(filter(None, map(node.child_by_field_name, fields)), None) or _inner_declarator(node):
         node = inner
-    return node.text.decode() if node.text and node.type.endswith("identifier") else None
+    return node.text.decode(errors="replace")[:LONGEST_NAME] if node.type.endswith("identifier") and node.text else None
 
 
 def _inner_declarator(node: Node) -> Node | None:

@@ -14,6 +14,8 @@ from beacon.memory.index.table import Floats, Ints
 SCALE = 127 / 0.35
 """Hardly any component of the model's unit vectors is larger than 0.35."""
 BLOCK = 1024
+MOST_PRODUCTS = 1 << 18
+"""OpenBLAS shares any larger product of matrices among threads, whose waiting costs several times the work."""
 
 
 class Vectors:
@@ -75,6 +77,7 @@ class Vectors:
         matrix, scaled = self._matrix[:count], (queries.T / SCALE).astype(np.float32)
         found = np.empty((count, len(queries)), np.float32)
         # A block at a time stays in the processor's cache, and the whole as floats would be four times the size.
-        for at in range(0, count, BLOCK):
-            found[at : at + BLOCK] = matrix[at : at + BLOCK].astype(np.float32) @ scaled
+        step = max(MOST_PRODUCTS // max(scaled.size, DIMENSIONS), 1)
+        for at in range(0, count, step):
+            found[at : at + step] = matrix[at : at + step].astype(np.float32) @ scaled
         return found

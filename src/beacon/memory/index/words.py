@@ -15,10 +15,12 @@ from beacon.core.search import GRAMMAR
 
 Field = Literal["text", "defines", "word"]
 
+MOST_SYMBOLS = 32
+
 IDENTIFIER = re.compile(r"\w+")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
 _PAIRS = re.compile("(?=([\u3040-\u30ff\u3400-\u9fff].))")
-_LOOKS_LIKE_CODE = re.compile(r"`[\w.:]+(?:\(\))?`|\w+(?=\()|\w*(?:_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})\w*")
+_LOOKS_LIKE_CODE = re.compile(r"`[\w.:]+(?:\(\))?`|\b\w+(?=\()|\b\w*(?:_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})\w*")
 # With the words in which people ask about code.
 IDLE = GRAMMAR | frozenset("happen happens instead once one only onto out too without".split())
 KEYWORDS = frozenset(word.lower() for word in keyword.kwlist) | frozenset(
@@ -69,7 +71,7 @@ def symbols_in(question: str) -> list[str]:
     if len(question.split()) == 1:
         names += IDENTIFIER.findall(question)[-1:]
     names += re.findall(r"(?i)\b(?:is|are|calls|uses|of) (\w+)(?: (?:defined|used|called|declared)\b|\W*$)", question)
-    return [name for name in dict.fromkeys(names) if parts(name) and name.lower() not in IDLE]
+    return [name for name in dict.fromkeys(names) if parts(name) and name.lower() not in IDLE][:MOST_SYMBOLS]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from beacon.core.errors import BeaconError
-from beacon.memory.index.words import symbols_in
 from beacon.memory.repo.tree import Source, View
 
 SHORTEST_QUOTE = 20
 
 _NAME = re.compile(r"[\w./@+~-]+")
-_CITATION = re.compile(r"(?<![\w./@+~:-])([\w./@+~-]+)(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
-_LIST_MARK = re.compile(r"^\s*\d+\. ", re.MULTILINE)
-_POINTER = re.compile(r"\[line at (.+?):(\d{1,9})\]")
+_CITATION = re.compile(r"(?<![\w./@+~:-])([\w./@+~-]{1,500})(?::|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
+_LIST_MARK = re.compile(r"^[ \t]*\d+\. ", re.MULTILINE)
+_POINTER = re.compile(r"\[line at (.{1,500}?):(\d{1,9})\]")
 _LIKE_A_FILE = re.compile(r"[^.]*/.*[A-Za-z]|.*\.[A-Za-z]\w{0,4}")
 _LIKE_A_HOST = re.compile(r"[\w.-]+\.(com|org|net|io|dev|local|test)")
 
@@ -34,12 +34,11 @@ def named_files(text: str, view: View) -> set[str]:
 def check(text: str, view: View) -> Checked:
     """Whether each `path:line` is a line of a file that may be read."""
     good, faults = 0, []
-    named = named_files(text, view)
+    named, read = named_files(text, view), cache(view.get)
     for match in _CITATION.finditer(text):
         name, first, last = _plain(match[1], view), int(match[2]), int(match[3] or match[2])
-        before = text[: match.end(1)]
-        paths = [name] if name in view.stamps else [p for p in named if name in _endings(p) or before.endswith(p)]
-        lengths = [len(source.lines) for path in paths if (source := view.get(path))]
+        alike = (path for path in named if name in _endings(path) or text.endswith(path, 0, match.end(1)))
+        lengths = [len(source.lines) for path in ([name] if name in view.stamps else alike) if (source := read(path))]
         if lengths and 1 <= first <= last <= max(lengths):
             good += 1
         elif lengths:
@@ -49,15 +48,14 @@ def check(text: str, view: View) -> Checked:
     return Checked(good, list(dict.fromkeys(faults)))
 
 
+def claims(text: str) -> list[str]:
+    """A text's sentences and lines, less its list marks, whose numbers claim nothing."""
+    return re.split(r"\n|(?<=[.!?]) ", _LIST_MARK.sub(" ", text))
+
+
 def without_citations(text: str) -> str:
-    """Less its citations and list marks, whose numbers claim nothing."""
-    return _LIST_MARK.sub(" ", _CITATION.sub(" ", text))
-
-
-def particulars(text: str) -> set[str]:
-    """The names written as code and the numbers that a text states."""
-    plain = without_citations(text)
-    return {*symbols_in(plain), *re.findall(r"\b\d+\b", plain)}
+    """Less each `path:line`."""
+    return _CITATION.sub(" ", text)
 
 
 def without_quotes(text: str, sources: Iterable[Source]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from beacon.core.models.turns import ModelError, Turn
-from beacon.memory.recall import citations
+from beacon.memory.recall import borrowing, citations
 from beacon.memory.recall.evidence import Evidence
 from beacon.memory.recall.prompt import CHARACTERS_PER_TOKEN, Prefix, tokens
 from beacon.memory.recall.window import Entry, Window
@@ -77,13 +77,13 @@ class Compaction:
         turn = self._summarise(INSTRUCTIONS, f"The ledger:\n{known}\n\nThe material:\n{material}", cap)
         lines = turn.text.split("\n")[: -1 if turn.cut_off else None]
         texts = dict.fromkeys(re.sub(r"^\s*(?:[-*•]|\d+\.)\s+", "", line).strip() for line in lines)
-        return [self._fact(text, prefix, batch) for text in texts if text and text not in known]
+        return [self._fact(text, prefix, ledger + batch) for text in texts if text and text not in known]
 
-    def _fact(self, text: str, prefix: Prefix, batch: list[Entry]) -> Entry:
+    def _fact(self, text: str, prefix: Prefix, shown: list[Entry]) -> Entry:
         """A fact rests on all that the entries behind it rest on. If it shares a file with none, all are behind it."""
         named = citations.named_files(text, self._view)
-        is_placed = any(not named.isdisjoint(entry.sources) for entry in batch)
-        behind = prefix.behind(text, named, batch) if is_placed else batch
+        is_placed = any(not named.isdisjoint(entry.sources) for entry in shown)
+        behind = borrowing.behind(text, self._view, prefix, shown) if is_placed else shown
         evidence = Evidence(self._tree, self._view)
         evidence.inherit(behind)
         for source in filter(None, map(prefix.read, sorted(named | evidence.digests.keys()))):

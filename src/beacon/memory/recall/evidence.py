@@ -78,7 +78,7 @@ class Freshness:
         source = self.read(path)
         try:
             return bool(source and regex.search(pattern, source.text, timeout=RECHECK_TIMEOUT_S))
-        except TimeoutError:
+        except (TimeoutError, MemoryError):
             return True
 
 

@@ -12,7 +12,7 @@ from beacon.memory import excerpts
 from beacon.memory.answer import GRACE_S, Answer, Question
 from beacon.memory.index.index import Snapshot
 from beacon.memory.index.words import symbols_in
-from beacon.memory.recall import citations, prompt, tools
+from beacon.memory.recall import borrowing, citations, prompt, tools
 from beacon.memory.recall.evidence import Evidence, Freshness
 from beacon.memory.recall.meter import MeteredModel
 from beacon.memory.recall.prompt import CHARACTERS_PER_TOKEN, Prefix, tokens
@@ -110,9 +110,8 @@ class Inquiry:
     def _check(self, turn: Turn, prefix: Prefix) -> Entry | None:
         evidence, view = self._evidence, self._evidence.view
         named = citations.named_files(turn.text, view)
-        # An answer that names no file may have drawn on any entry at all.
-        entries = prefix.entries
-        evidence.inherit(prefix.behind(turn.text, named, entries, evidence.files.values()) if named else entries)
+        given = [self._question.text, *(source.text for source in evidence.files.values())]
+        evidence.inherit(borrowing.behind(turn.text, view, prefix, prefix.entries, given))
         for source in filter(None, map(prefix.read, sorted(named | evidence.digests.keys()))):
             evidence.saw(source)
         notes = []

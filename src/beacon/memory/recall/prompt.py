@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict, dataclass, field
 
 from beacon.core.models.turns import Tool
-from beacon.memory.index.words import IDENTIFIER
 from beacon.memory.recall import citations, tools
 from beacon.memory.recall.window import Entry
 from beacon.memory.repo.tree import Source, View
@@ -59,25 +58,6 @@ class Prefix:
             return citations.with_quotes(entry.subject, self.read), citations.with_quotes(entry.text, self.read)
         lines = source.numbered() if (source := self.read(entry.subject)) else []
         return "\n".join([f"The file {entry.subject}:", *lines]), NOTED
-
-    def behind(self, text: str, named: set[str], entries: list[Entry], seen: Iterable[Source] = ()) -> list[Entry]:
-        """The entries that a text, which names these files, may have drawn on though it does not say so.
-
-        They are those about a file that it names or quotes, and those with a name or a number that it states and
-        that neither the named files nor those `seen` beside it account for.
-        """
-        borrowed = citations.particulars(text)
-        for source in (*seen, *filter(None, map(self.read, named))):
-            borrowed.difference_update(IDENTIFIER.findall(source.text))
-        sources = filter(None, map(self.read, {path for entry in entries for path in entry.sources}))
-        files = named | {source.path for source in sources if citations.without_quotes(text, [source]) != text}
-
-        def words(entry: Entry) -> Iterable[str]:
-            if entry.kind != "observation":
-                return IDENTIFIER.findall(citations.without_citations(self.turn(entry)[1]))
-            return IDENTIFIER.findall(source.text) if (source := self.read(entry.subject)) else ()
-
-        return [e for e in entries if not (files.isdisjoint(e.sources) and borrowed.isdisjoint(words(e)))]
 
 
 def instructions(view: View, outline_tokens: float) -> str:

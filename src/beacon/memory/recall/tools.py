@@ -7,14 +7,14 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import Annotated, ClassVar, Literal
 
-import regex
 from pydantic import BaseModel, Field, ValidationError
 from wcmatch import glob
 
-from beacon.core.errors import BeaconError, Forbidden, InvalidInput, NotFound, describe
+from beacon.core.errors import BeaconError, Forbidden, NotFound, describe
 from beacon.core.models.turns import Call, Tool
+from beacon.core.text import without_surrogates
 from beacon.memory.recall.evidence import Evidence
-from beacon.memory.repo import history
+from beacon.memory.repo import history, patterns
 
 MAX_OUTPUT_BYTES = 200_000
 GREP_TIMEOUT_S = 10
@@ -63,10 +63,7 @@ class _Grep(_Tool):
         return _first(min(self.head_limit, 1000), self._found(evidence))
 
     def _found(self, evidence: Evidence) -> Iterator[str]:
-        try:
-            pattern = regex.compile(f"(?m{'i' * self.ignore_case}){self.pattern}")
-        except Exception as error:  # Beside its own error, regex raises ValueError, KeyError and RecursionError.
-            raise InvalidInput(f"the pattern is malformed: {error}") from error
+        pattern = patterns.expression(self.pattern, self.ignore_case)
         evidence.searches.add(pattern.pattern)
         deadline = time.monotonic() + GREP_TIMEOUT_S
 
@@ -160,6 +157,10 @@ def offered() -> list[Tool]:
 
 def run(call: Call, evidence: Evidence, room: int) -> str:
     """A call's result in about `room` characters at most. A failure is a result too, for the model to act on."""
+    return without_surrogates(_result(call, evidence, room))
+
+
+def _result(call: Call, evidence: Evidence, room: int) -> str:
     tool = next((tool for tool in _TOOLS if tool.called == call.name), None)
     if tool is None:
         return f"Error: there is no tool {call.name}. The tools are {', '.join(tool.called for tool in _TOOLS)}."
@@ -170,8 +171,8 @@ def run(call: Call, evidence: Evidence, room: int) -> str:
         return _within(min(room, MAX_OUTPUT_BYTES), tool.model_validate(given).run(evidence)) or "Nothing found."
     except ValidationError as error:
         return f"Error: {describe(error.errors())}"
-    except TimeoutError:
-        return "Error: the search took too long: give a simpler pattern or a narrower path."
+    except (TimeoutError, MemoryError):
+        return f"Error: the search took too long (over {GREP_TIMEOUT_S} s): give a simpler pattern or a narrower path."
     except BeaconError as error:
         if isinstance(error, NotFound):
             evidence.saw_listing()
@@ -188,11 +189,7 @@ def _matching(evidence: Evidence, folder: str, pattern: str) -> Iterator[str]:
 
 
 def _matcher(pattern: str) -> Callable[[str], bool]:
-    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.MATCHBASE | glob.FORCEUNIX
-    try:
-        return glob.compile(pattern or "*", flags=flags).match
-    except Exception as error:  # wcmatch keeps the class of its error private.
-        raise InvalidInput(f"the pattern cannot be used: {error}") from error
+    return patterns.matcher(pattern or "*", glob.BRACE | glob.MATCHBASE)
 
 
 def _first(limit: int, lines: Iterable[str]) -> Iterator[str]:

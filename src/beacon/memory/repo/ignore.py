@@ -3,10 +3,15 @@
 import fnmatch
 import re
 import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 from wcmatch import glob
 
+from beacon.core.errors import InvalidInput, TooLarge
+from beacon.memory.repo.patterns import matcher
+
+MOST_RULES = 10_000
 KEY_FOLDERS = frozenset({".ssh", ".aws", ".gnupg"})
 _TOOL_FOLDERS = ".git .hg .svn .jj node_modules __pycache__ .venv .tox .nox .mypy_cache .pytest_cache .ruff_cache"
 _SECRETS = """.env .env.* *.env .envrc .netrc .npmrc .pypirc .pgpass .git-credentials
@@ -17,12 +22,13 @@ _SAMPLE = re.compile(r"\.env\.(example|sample|template|dist)")
 # Such a name could forge a line of an answer, or cannot be written as JSON.
 _UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
 # Git ignores case where the file system usually does.
-_FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX | glob.IGNORECASE * (sys.platform in ("darwin", "win32"))
+_FLAGS = glob.IGNORECASE * (sys.platform in ("darwin", "win32"))
 
 
 class _Rule(NamedTuple):
-    pattern: glob.WcMatcher[str]
-    anchored: bool
+    matches: Callable[[str], bool]
+    anchor: str | None
+    """The folder that its pattern starts at; `None` if it is for a name at any depth."""
     folders_only: bool
     ignores: bool
 
@@ -31,8 +37,11 @@ class Rules:
     """The rules of the ignore file in `folder`, over those above it. Paths start at the top of the work tree."""
 
     def __init__(self, text: str, folder: str = "", above: "Rules | None" = None) -> None:
-        self._folder, self._above = folder, above
-        self._rules = [rule for line in reversed(text.split("\n")) if (rule := _parse(line))]
+        lines = [line for line in text.split("\n") if line and not line.startswith("#")]
+        if len(lines) > MOST_RULES:
+            raise TooLarge(f"{folder}.gitignore has over {MOST_RULES:,} rules: shorten it")
+        self._rules: list[_Rule] = [rule for line in reversed(lines) if (rule := _parse(line, folder))]
+        self._rules += above._rules if above else []
         self._verdicts: dict[str, bool] = {}
 
     def hide(self, path: str) -> bool:
@@ -44,17 +53,20 @@ class Rules:
         return verdict
 
     def _ignore(self, path: str, name: str) -> bool:
-        inner, is_folder = path.removeprefix(self._folder).rstrip("/"), path.endswith("/")
-        for rule in self._rules:
-            if (is_folder or not rule.folders_only) and rule.pattern.match(inner if rule.anchored else name):
-                return rule.ignores
-        return self._above is not None and self._above._ignore(path, name)
+        whole, is_folder = path.rstrip("/"), path.endswith("/")
+        for matches, anchor, folders_only, ignores in self._rules:
+            if (is_folder or not folders_only) and matches(name if anchor is None else whole.removeprefix(anchor)):
+                return ignores
+        return False
 
 
-def _parse(line: str) -> _Rule | None:
-    line = re.sub(r"(?<!\\) +$", "", line)
-    body = line.removeprefix("!").removesuffix("/")
-    if not body or line.startswith("#"):
+def _parse(line: str, folder: str) -> _Rule | None:
+    bare = line.rstrip(" ")
+    line = line[: len(bare) + bare.endswith("\\")]  # An escaped space stays.
+    if not (body := line.removeprefix("!").removesuffix("/")):
         return None
-    pattern = glob.compile(body.removeprefix("/"), flags=_FLAGS)
-    return _Rule(pattern, "/" in body, line.endswith("/"), not line.startswith("!"))
+    try:
+        matches = matcher(body.removeprefix("/"), _FLAGS)
+    except InvalidInput:
+        return None  # To git, a malformed pattern matches nothing.
+    return _Rule(matches, folder if "/" in body else None, line.endswith("/"), not line.startswith("!"))

@@ -5,18 +5,18 @@ import os
 import stat
 import time
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from beacon.core.errors import BeaconError, Forbidden, InvalidInput, NotFound, TooLarge, UnusableFile
-from beacon.core.files import decode_text
+from beacon.core.files import decode_text, require_size
 from beacon.memory.repo.git import Git
 from beacon.memory.repo.ignore import KEY_FOLDERS, Rules
 
 MAX_FILES = 100_000
 MAX_FILE_BYTES = 8 << 20
+MAX_PATH = 4096
 
 Stamp = tuple[int, int, int, int]
 """A file's time of change and of modification, its size and its inode. No edit leaves all four as they were."""
@@ -46,6 +46,7 @@ class Source:
 
 def find_root(cwd: str, *, climb: bool = True, outermost: bool = False) -> Path:
     """The workspace of a folder: the git work tree that holds it, or else the folder itself."""
+    _require_short(cwd)
     try:
         given = Path(cwd).expanduser()
         if not given.is_absolute():
@@ -83,6 +84,7 @@ class View:
 
     def locate(self, given: str) -> str:
         """The path from the root of a name that someone else chose. The root itself is the empty path."""
+        _require_short(given)
         try:
             return "/".join((self.root / given).resolve().relative_to(self.root).parts)
         except (OSError, ValueError, RuntimeError):
@@ -184,6 +186,11 @@ class Tree:
         return self._rules(text, folder, above) if text else above
 
 
+def _require_short(path: str) -> None:
+    if len(path) > MAX_PATH:
+        raise TooLarge(f"the path {path[:40]!r}… is longer than {MAX_PATH:,} characters")
+
+
 def _stamp(entry: os.DirEntry[str]) -> Stamp | None:
     try:
         status = entry.stat(follow_symlinks=False)
@@ -193,9 +200,12 @@ def _stamp(entry: os.DirEntry[str]) -> Stamp | None:
 
 
 def _ignore_text(file: Path) -> str:
-    with suppress(BeaconError):
-        return decode_text(_read_regular(str(file), file.name), file.name)
-    return ""
+    """A stray byte in it must not bring to light all that it hides."""
+    data = b""
+    try:
+        return decode_text(data := _read_regular(str(file), str(file)), file.name)
+    except UnusableFile:
+        return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
 
 
 def _read_regular(full: str, name: str) -> bytes:
@@ -208,8 +218,7 @@ def _read_regular(full: str, name: str) -> bytes:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 raise UnusableFile(f"{name} is not a regular file")
-            if status.st_size > MAX_FILE_BYTES:
-                raise TooLarge(f"{name} is larger than {MAX_FILE_BYTES >> 20} MiB")
+            require_size(status.st_size, name, MAX_FILE_BYTES)
             return file.read()
     except OSError as error:
         raise UnusableFile(f"cannot read {name}: {error.strerror}") from None

@@ -1,33 +1,32 @@
 """The HTTP server: `/mcp` and Live Memory's routes, all behind one guard."""
 
 import secrets
-from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from fastapi import FastAPI, Request
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from mcp.server.transport_security import TransportSecuritySettings
-from pydantic import BaseModel, ValidationError
-from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import Headers
+from pydantic import BaseModel
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from beacon.core.errors import BeaconError, InvalidInput, describe
 from beacon.core.text import without_surrogates
 from beacon.core.web import new_app
 from beacon.memory.memory import Memory
+from beacon.memory.reports import Camel, Cleared, Config, Stats
 from beacon.memory.server.tools import create_server
-
-Body = TypeVar("Body", bound=BaseModel)
 
 
 class Notice(BaseModel):
     """A hook's word that files were used. Relative paths start at `cwd`."""
 
     cwd: str
-    kind: Literal["read", "edited", "changed"] = "changed"
-    paths: list[str] = []
-    contents: dict[str, Any] = {}
+    kind: Literal["read", "edited", "changed"] | None = None
+    paths: list[str] | None = None
+    contents: dict[str, Any] | None = None
     """A path here is to be shown to the model. Its text is taken from the disk, whatever is given for it."""
 
 
@@ -35,78 +34,114 @@ class Clearing(BaseModel):
     """Which memories to forget."""
 
     cwd: str | None = None
-    all: bool = False
+    all: bool | None = None
+
+
+class Health(Camel):
+    status: Literal["ok"]
+    uptime_seconds: int
+
+
+class _Done(BaseModel):
+    ok: Literal[True] = True
+
+
+class Applied(_Done):
+    applied: int
+
+
+class Forgotten(Cleared, _Done):
+    pass
+
+
+class Reloaded(_Done):
+    config: Config
 
 
 def create_app(memory: Memory) -> FastAPI:
     """The application. Whoever makes it starts and closes the memory."""
-    server = create_server(memory)
+    server, token = create_server(memory), memory.settings.memory_token
     # Our guard stands in front of every route, where the SDK's would cover its own alone.
     unguarded = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     mcp = server.streamable_http_app(json_response=True, stateless_http=True, transport_security=unguarded)
-    app = new_app(title="beacon memory", openapi_url=None, lifespan=lambda app: server.session_manager.run())
+    app = new_app(
+        title="beacon memory",
+        malformed_status=400,
+        middleware=[*([Middleware(_Token, token.get_secret_value())] if token else []), Middleware(_AlwaysJson)],
+        lifespan=lambda app: server.session_manager.run(),
+    )
     app.router.routes += mcp.routes
-    if token := memory.settings.memory_token:
-        app.add_middleware(_Token, token=token.get_secret_value())
+    app.include_router(_routes(memory))
 
-    @app.get("/health")
-    async def health() -> dict[str, Any]:
-        return {"status": "ok", "uptimeSeconds": memory.uptime_s}
+    @app.exception_handler(BeaconError)
+    async def refused(request: Request, error: BeaconError) -> JSONResponse:
+        return _refusal(str(error), error.status if error.status == 413 or error.status >= 500 else 400)
 
-    @app.get("/stats")
-    async def stats(cwd: str = "") -> JSONResponse:
-        return await _reply(lambda: memory.stats(cwd))
+    @app.exception_handler(RequestValidationError)
+    async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
+        return _refusal(describe(error.errors()), 400)
 
-    @app.post("/notify")
-    async def notify(request: Request) -> JSONResponse:
-        body = await request.body()
-
-        def apply() -> dict[str, Any]:
-            notice = _parse(body, Notice)
-            return {"ok": True, "applied": memory.notify(notice.cwd, notice.kind, notice.paths, notice.contents)}
-
-        return await _reply(apply)
-
-    @app.post("/clear")
-    async def clear(request: Request) -> JSONResponse:
-        body = await request.body()
-
-        def apply() -> dict[str, Any]:
-            clearing = _parse(body, Clearing)
-            if not (clearing.all or clearing.cwd):
-                raise InvalidInput('say what to clear: {"cwd": "/path"} or {"all": true}')
-            return {"ok": True, **memory.clear(None if clearing.all else clearing.cwd)}
-
-        return await _reply(apply)
-
-    @app.post("/reload")
-    async def reload() -> JSONResponse:
-        def apply() -> dict[str, Any]:
-            memory.reload()
-            return {"ok": True, "config": memory.config()}
-
-        return await _reply(apply, failure=500)
+    @app.exception_handler(400)
+    async def undecodable(request: Request, error: Exception) -> JSONResponse:
+        return _refusal("the body is not JSON in UTF-8", 400)
 
     return app
 
 
-def _parse(body: bytes, model: type[Body]) -> Body:
-    """Whatever the content type says, since `curl -d` and hooks often give none."""
-    try:
-        return model.model_validate_json(body)
-    except ValidationError as error:
-        raise InvalidInput(describe(error.errors())) from None
+def _routes(memory: Memory) -> APIRouter:
+    router = APIRouter()
 
+    @router.get("/health")
+    async def health() -> Health:
+        """Whether the server is up."""
+        return Health(status="ok", uptime_seconds=memory.uptime_s)
 
-async def _reply(work: Callable[[], dict[str, Any]], failure: int = 400) -> JSONResponse:
-    try:
-        return JSONResponse(await run_in_threadpool(work))
-    except BeaconError as error:
-        return _refusal(str(error), error.status if error.status >= 500 else failure)
+    @router.get("/stats")
+    def stats(cwd: str) -> Stats:
+        """What a workspace remembers, and what that has cost."""
+        return memory.stats(cwd)
+
+    @router.post("/notify")
+    def notify(notice: Notice) -> Applied:
+        """Note files that the calling agent used, and count those that mattered."""
+        kind = notice.kind or "changed"
+        return Applied(applied=memory.notify(notice.cwd, kind, notice.paths or (), notice.contents or ()))
+
+    @router.post("/clear")
+    def clear(clearing: Clearing) -> Forgotten:
+        """Forget what was learned. Indexes and settings stay."""
+        if not (clearing.all or clearing.cwd):
+            raise InvalidInput('say what to clear: {"cwd": "/path"} or {"all": true}')
+        return Forgotten(**dict(memory.clear(None if clearing.all else clearing.cwd)))
+
+    @router.post("/reload")
+    def reload() -> Reloaded:
+        """Read the settings again. If they are bad the answer is 500, and the old ones stay."""
+        try:
+            memory.reload()
+        except BeaconError as error:
+            raise BeaconError(str(error)) from None
+        return Reloaded(config=memory.config())
+
+    return router
 
 
 def _refusal(reason: str, status: int) -> JSONResponse:
-    return JSONResponse({"ok": False, "error": without_surrogates(reason)}, status)
+    """Live Memory's clients read `error`, and Beacon's `detail`."""
+    reason = without_surrogates(reason)
+    return JSONResponse({"ok": False, "error": reason, "detail": reason}, status)
+
+
+class _AlwaysJson:
+    """`curl -d` and hooks name another type of content, or none. The guard has kept foreign pages out."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            MutableHeaders(scope=scope)["content-type"] = "application/json"
+        await self._app(scope, receive, send)
 
 
 class _Token:

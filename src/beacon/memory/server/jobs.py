@@ -7,12 +7,18 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from beacon.core.errors import BeaconError, Conflict, NotFound
+from beacon.core.errors import BeaconError, Busy, NotFound
+from beacon.core.text import without_surrogates
 
 KEPT_S = 3600
 MOST_JOBS = 256
 
 log = logging.getLogger(__name__)
+
+
+def failure(error: BeaconError) -> str:
+    """A tool's result. It may repeat a path that UTF-8 cannot hold."""
+    return without_surrogates(f"Error: {error}")
 
 
 def start(work: Callable[[], object]) -> Future[str]:
@@ -24,7 +30,7 @@ def start(work: Callable[[], object]) -> Future[str]:
         try:
             future.set_result(str(work()))
         except BeaconError as error:
-            future.set_result(f"Error: {error}")
+            future.set_result(failure(error))
         except Exception as error:
             log.exception("A question failed")
             future.set_result(f"Error: Beacon failed with {type(error).__name__}; the server's log has the details")
@@ -46,7 +52,7 @@ class Jobs:
         if len(self._jobs) >= MOST_JOBS:
             oldest = next((id for id, (_, future) in self._jobs.items() if future.done()), None)
             if oldest is None:
-                raise Conflict(f"{MOST_JOBS} jobs are running: collect some first")
+                raise Busy(f"{MOST_JOBS} jobs are running: collect some first")
             del self._jobs[oldest]
         id = secrets.token_hex(6)
         self._jobs[id] = self._clock(), start(work)
@@ -56,7 +62,7 @@ class Jobs:
         """A finished job's result, once; `None` while it runs."""
         self._expire()
         if id not in self._jobs:
-            raise NotFound(f"no job {id!r}: it was collected, or is over an hour old; submit the question again")
+            raise NotFound(f"no job {id[:40]!r}: it was collected, or is over an hour old; submit the question again")
         return self._jobs.pop(id)[1].result() if self._jobs[id][1].done() else None
 
     def _expire(self) -> None:

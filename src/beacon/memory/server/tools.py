@@ -45,7 +45,7 @@ def create_server(memory: Memory) -> MCPServer:
             job = jobs.start(lambda: memory.ask(question, cwd, timeout, max_answer_tokens))
             return await asyncio.wait_for(asyncio.wrap_future(job), limit_s + GRACE_S + LAST_WORD_S)
         except BeaconError as error:
-            return f"Error: {error}"
+            return jobs.failure(error)
         except TimeoutError:
             return "Error: the time ran out, most likely in the first indexing, which goes on: ask again"
 
@@ -58,7 +58,7 @@ def create_server(memory: Memory) -> MCPServer:
             memory.root(cwd)
             id = submitted.submit(lambda: memory.ask(question, cwd, timeout, max_answer_tokens))
         except BeaconError as error:
-            return f"Error: {error}"
+            return jobs.failure(error)
         return f'Submitted as job "{id}". Collect the answer with ask_live_memory_result.'
 
     async def ask_live_memory_result(job_id: str) -> str:
@@ -66,7 +66,7 @@ def create_server(memory: Memory) -> MCPServer:
         try:
             return submitted.collect(job_id) or f'[running] job "{job_id}" is not done: try again shortly.'
         except BeaconError as error:
-            return f"Error: {error}"
+            return jobs.failure(error)
 
     if memory.settings.memory_async_tools:
         tool(ask_live_memory_submit)
