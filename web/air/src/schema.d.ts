@@ -365,8 +365,8 @@ export interface components {
         Hour: {
             /**
              * Time
-             * Format: date-time
              * @description The place's own clock, with no offset.
+             * @example 2026-03-09T14:00:00
              */
             time: string;
             /** European Aqi */
@@ -530,14 +530,6 @@ export interface components {
             co: number | null;
         };
         /**
-         * Problem
-         * @description Why a request failed, and what to do about it.
-         */
-        Problem: {
-            /** Detail */
-            detail: string;
-        };
-        /**
          * Report
          * @description Beacon's answer for a city.
          */
@@ -658,12 +650,12 @@ export interface components {
         Span: {
             /**
              * Start
-             * Format: date-time
+             * @example 2026-03-09T14:00:00
              */
             start: string;
             /**
              * End
-             * Format: date-time
+             * @example 2026-03-09T14:00:00
              */
             end: string;
             /** European Aqi */
@@ -693,6 +685,14 @@ export interface components {
              * @description Over the last 15 minutes.
              */
             precip_mm: number | null;
+        };
+        /**
+         * Problem
+         * @description Why a request failed, and what to do about it.
+         */
+        Problem: {
+            /** Detail */
+            detail: string;
         };
     };
     responses: never;
