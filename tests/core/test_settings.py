@@ -1,7 +1,7 @@
 import pytest
 from pydantic import Field
 
-from beacon.core.errors import InvalidInput, UnusableFile
+from beacon.core.errors import BeaconError, InvalidInput, UnusableFile
 from beacon.core.files import decode_text
 from beacon.core.settings import AppSettings
 
@@ -30,6 +30,18 @@ def test_a_bad_value_or_file_is_named(monkeypatch, home):
     home.mkdir()
     (home / "beacon.toml").write_text("colour = ")
     with pytest.raises(InvalidInput, match=r"beacon\.toml is not valid TOML"):
+        Example.load()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("a = " + "[" * 30_000, "too deep"), ("a = " + "9" * 5000, "not valid TOML"), ("#" * 70_000, "65,536 bytes")],
+    ids=["deep", "digits", "large"],
+)
+def test_a_settings_file_beyond_the_limits_is_refused(home, text, cause):
+    home.mkdir()
+    (home / "beacon.toml").write_text(text)
+    with pytest.raises(BeaconError, match=cause):
         Example.load()
 
 

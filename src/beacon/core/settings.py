@@ -16,6 +16,7 @@ from beacon.core.files import read_text, write_private
 from beacon.core.text import listed
 
 FILE_NAME = "beacon.toml"
+MAX_FILE_BYTES = 64 << 10
 
 
 def _split(value: object) -> object:
@@ -93,6 +94,8 @@ def _read_file(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
     try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+        return tomllib.loads(read_text(path, MAX_FILE_BYTES))
+    except RecursionError:
+        raise InvalidInput(f"{path} is not valid TOML: it is nested too deep") from None
+    except ValueError as error:
         raise InvalidInput(f"{path} is not valid TOML: {error}") from None

@@ -75,3 +75,8 @@ def test_auto_hands_the_model_the_passages_that_the_reader_found(server, with_mo
 def test_auto_asks_the_model_only_open_questions(server, with_model, reader_finds, text, asked):
     reader_finds(node := with_model("auto"), Reading([Draft("query", {"about": "medevac"})]))
     assert (len(node.ask(text).answers), len(server.requests)) == (1, asked)
+
+
+def test_an_endless_answer_is_withheld(server, node):
+    server.script(calls(("get_status", {})), says("a" * 20_001))
+    assert "limit of 20,000 characters" in node.ask("Who is worst off?").warnings[0]

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from beacon.cli import main
+from beacon.field.agent import checkup
 from tests.field.links.tak.far_side import FarSide
-from tests.scripted_model import calls, fails, says
+from tests.scripted_model import calls, dripping, fails, says
 from tests.support import eventually, free_port
 
 GOOD = calls(("report_consumption", {"quantity": 120}), prompt_tokens=3000)
@@ -99,3 +100,9 @@ def test_each_link_that_is_set_up_says_how_it_stands(doctor, make_node, tmp_path
         eventually(lambda: node.tak.status().set_aside)
         assert tak() == (True, "warning", "connected")
     eventually(lambda: tak() == (False, "failed", "down"))
+
+
+def test_a_port_that_drips_bytes_does_not_hang_the_doctor(doctor, server, monkeypatch):
+    monkeypatch.setattr(checkup, "OFFER_TIMEOUT_S", 0.3)
+    server.reply_to = lambda path, body: dripping()
+    assert doctor()[1]["found"]["detail"] == "no model server on this machine"

@@ -18,6 +18,7 @@ from beacon.field.settings import Settings
 # The prompt and tools, a long message, what is looked up, and the reply.
 ENOUGH_CONTEXT = 8192
 MOST_NAMED = 5
+OFFER_TIMEOUT_S = 15.0
 TRIAL = "<message>\nKestrel 4 has 120 gallons of diesel on hand.\n</message>"
 
 
@@ -104,9 +105,9 @@ def _context(offer: Offer) -> Check:
 
 async def _offer(endpoint: Endpoint) -> Offer | None:
     try:
-        async with Server(endpoint) as server:
+        async with asyncio.timeout(OFFER_TIMEOUT_S), Server(endpoint) as server:
             return await server.offer()
-    except ModelError:
+    except (ModelError, TimeoutError):
         return None
 
 
