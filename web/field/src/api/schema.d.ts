@@ -2547,6 +2547,11 @@ export interface components {
             /** Replaced By */
             replaced_by: string | null;
             /**
+             * Unfinished
+             * @description Until all of the file is written, the fingerprint by which it is known again.
+             */
+            unfinished: string | null;
+            /**
              * Scope
              * @description What its entries that have no date are told apart under.
              * @default
@@ -3320,14 +3325,6 @@ export interface components {
             ][];
             /** Records */
             records: components["schemas"]["Proposed"][];
-        };
-        /**
-         * Problem
-         * @description Why a request failed, and what to do about it.
-         */
-        Problem: {
-            /** Detail */
-            detail: string;
         };
         /**
          * Projection
@@ -4252,6 +4249,12 @@ export interface components {
              */
             unusable: number;
             /**
+             * Throttled
+             * @description Those among them that were chat beyond its rate.
+             * @default 0
+             */
+            throttled: number;
+            /**
              * State
              * @description `silent` in an exercise; `waiting` for a server to run it; `down` in an outage; `error` for a bad set-up.
              * @default not_configured
@@ -4545,6 +4548,14 @@ export interface components {
              * @description What is wrong, and what to do about it.
              */
             detail: string | null;
+        };
+        /**
+         * Problem
+         * @description Why a request failed, and what to do about it.
+         */
+        Problem: {
+            /** Detail */
+            detail: string;
         };
     };
     responses: never;
@@ -5298,7 +5309,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Server Error */
@@ -5307,7 +5318,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -5860,7 +5871,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Server Error */
@@ -5869,7 +5880,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -7381,7 +7392,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Server Error */
@@ -7390,7 +7401,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
@@ -7890,7 +7901,11 @@ export interface operations {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "text/csv; charset=utf-8": unknown;
+                    "application/x-ndjson": unknown;
+                    "application/geo+json": unknown;
+                };
             };
             /** @description Client Error */
             "4XX": {
@@ -7932,6 +7947,7 @@ export interface operations {
                 };
                 content: {
                     "text/html": string;
+                    "text/plain": unknown;
                 };
             };
             /** @description Client Error */
@@ -7940,7 +7956,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/html": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Server Error */
@@ -7949,7 +7965,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/html": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
         };
