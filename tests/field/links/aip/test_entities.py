@@ -60,3 +60,14 @@ def test_where_an_object_is(row, location, point):
     found = entity(row, "base", EntityType(object_type="Base", location=location))
     assert (found.lat, found.lon) == point
     assert found.model_dump_json()
+
+
+def test_a_type_that_fails_stays_as_it_was_while_the_others_are_read(start, foundry):
+    foundry.listed |= {"Unit": [unit(1)], "Base": [unit(2)]}
+    node = start()
+    assert len(node.aip.entities().entities) == 2
+    foundry.listed |= {"Unit": [], "Base": [unit(3)]}
+    foundry.trouble = lambda path: path.endswith("Unit") and (500, "")
+    layer = node.aip.entities()
+    assert ([each.name for each in layer.entities], layer.connected) == (["Unit 1", "Unit 3"], True)
+    assert layer.problems == ["Unit is shown as it was last read: Foundry answered 500"]

@@ -119,3 +119,24 @@ def test_nodes_discover_each_other_on_a_lossy_network_and_only_if_asked(key, tmp
         first, second, quiet = together(nodes, "status")
         assert first["log_digest"] == second["log_digest"]
         assert (quiet["traffic"]["datagrams_sent"], quiet["events"]) == (0, 30)
+
+
+@pytest.mark.outside
+def test_link_local_ipv6_and_taks_multicast_in_a_private_network(key, tmp_path):
+    if reason := unavailable():
+        pytest.skip(reason)
+    with private_network(2) as hosts, ExitStack() as closing:
+        for number, host in enumerate(hosts, 1):
+            host.run(f"ip address add fe80::{number}/64 dev eth0 nodad; ip route add 224.0.0.0/4 dev eth0")
+        wishes = [
+            {"mesh_listen": "udp/[fe80::1%eth0]:7447", "tak_url": "udp://239.2.3.1:6969"},
+            {"mesh_peers": "udp/[fe80::1%eth0]:7447", "tak_url": "udp://[ff12::6969%eth0]:6969"},
+        ]
+        nodes = [
+            closing.enter_context(worker(host, tmp_path, mesh_key=key, **wish))
+            for host, wish in zip(hosts, wishes, strict=True)
+        ]
+        together(nodes, "fill", 30)
+        together(nodes, "start")
+        assert all(together(nodes, "await_events", 60, 60))
+        eventually(lambda: all(together(nodes, "heard_from_tak")))  # A group gives each its own events back.

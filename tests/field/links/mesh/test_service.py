@@ -8,6 +8,7 @@ from fastapi.testclient import TestClient
 
 from beacon.core.errors import StorageError
 from beacon.field.api.app import create_app
+from tests.field.links.ipv6 import ipv6_loopback
 from tests.support import GRID, eventually, free_port
 
 ANY_PORT = "udp/127.0.0.1:0"
@@ -204,3 +205,11 @@ def test_zenoh_through_a_router_that_starts_late_and_a_bridge_to_udp(start, sche
     start("router", mesh_listen=router)
     eventually(lambda: len(site.pending()) == len(edge.pending()) == 2)
     eventually(lambda: [peer.name for peer in site.mesh.peers()] == ["bridge", "router"])
+
+
+def test_udp_over_ipv6(start):
+    ipv6_loopback().close()
+    alpha = start("alpha", mesh_listen="udp/[::1]:0")
+    bravo = start("bravo", mesh_peers=alpha.mesh.status().listening)
+    alpha.request_fires(grid=GRID)
+    eventually(bravo.pending)

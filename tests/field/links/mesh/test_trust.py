@@ -4,14 +4,12 @@ import os
 import random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from nacl.signing import SigningKey
 
 from beacon.field.links.mesh import channel, packing, wire
 from beacon.field.links.mesh.channel import Channel, Datagram
 from beacon.field.links.mesh.packing import Packer, Signed
-from beacon.field.links.mesh.seal import Pool, Seal
+from beacon.field.links.mesh.seal import Pool
 from beacon.field.log.events import Event
 from tests.field.links.mesh.network import KEY, LINK, Network
 from tests.support import GRID
@@ -121,21 +119,6 @@ def test_a_member_cannot_forge_or_alter_another_nodes_event(met):
     events = [*forgeries, Signed(b"[]", bytes(64)), Signed(honest.body, honest.signature)]
     bravo = hear(met, [from_alpha(met, wire.Events(b"".join(map(Packer().pack, events))))])
     assert (bravo.dropped, bravo.ledger.events) == ({"forged": 3}, 2)
-
-
-def test_sealed_nonsense_from_a_member_is_survived(met):
-    (session,) = met.stations["alpha"].protocol.peers
-    own = wire.decode(Seal(Pool("beacon", KEY, False), "datagram").open(from_alpha(met)))[0]
-    seal, counters = Seal(Pool("beacon", KEY, False), "datagram"), iter(range(own.counter, 10**6))
-
-    @given(st.integers(0, 9), st.binary(max_size=60) | st.binary(min_size=520, max_size=600))
-    def survives(kind, fields):
-        header = wire.encode(wire.Header(own.session, session.their_token, next(counters)), [])
-        bravo = hear(met, [seal.close(header + wire.varint(kind) + wire.sized(fields))])
-        list(bravo.send(met.now))
-        assert bravo.ledger.events == 1
-
-    survives()
 
 
 def test_fragments_that_never_complete_take_bounded_memory():

@@ -1,7 +1,7 @@
 import zlib
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from beacon.core.errors import InvalidInput
@@ -11,7 +11,7 @@ from beacon.field.links.mesh.packing import Packer, Signed, unpack
 from beacon.field.links.mesh.pages import PAGE_SIZE, Page
 from beacon.field.links.mesh.seal import Dropped, Pool, Seal
 from tests.field.links.mesh.network import KEY
-from tests.support import GRID
+from tests.support import GRID, effort
 
 BITS = st.integers(0, 2**PAGE_SIZE - 1) | st.sets(st.integers(0, PAGE_SIZE - 1)).map(lambda s: sum(1 << i for i in s))
 IDS = st.uuids().map(str) | st.binary(min_size=3, max_size=40).map(bytes.hex)
@@ -24,6 +24,7 @@ def test_runs_and_places_describe_the_same_set(bits):
     assert list(pages.places(bits, highest_first=True)) == [i for i in range(PAGE_SIZE)[::-1] if bits >> i & 1]
 
 
+@settings(max_examples=effort(40, 1000))
 @given(BITS, BITS)
 def test_any_page_fits_a_datagram_beside_the_largest_header(held, wanted):
     header = wire.Header(b"s" * 8, b"t" * 8, 2**42 - 1, 2**42 - 1, 2**21 - 1)
@@ -42,6 +43,7 @@ def test_a_frame_of_a_later_release_is_passed_over():
     assert wire.decode(plain)[1] == [wire.Ping()]
 
 
+@settings(max_examples=effort(25, 1000))
 @given(st.lists(st.builds(Signed, BODIES, st.binary(min_size=64, max_size=64)), min_size=1, max_size=4))
 def test_a_packed_stream_can_be_cut_after_any_event(events):
     parts = list(map(Packer().pack, events))
@@ -68,7 +70,17 @@ def test_endpoints(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["10.0.0.2:7447", "udp://10.0.0.2:7447", "udp/host", "udp/h:70000", "ws/h:1", "tcp/h:1#a=b", "udp/a b:1"]
+    "text",
+    [
+        "udp/a..b:1",
+        "10.0.0.2:7447",
+        "udp://10.0.0.2:7447",
+        "udp/host",
+        "udp/h:70000",
+        "ws/h:1",
+        "tcp/h:1#a=b",
+        "udp/a b:1",
+    ],
 )
 def test_what_is_no_endpoint(text):
     with pytest.raises(InvalidInput, match=r"BEACON_MESH_PEERS: .* write udp/HOST:PORT"):

@@ -40,6 +40,9 @@ class Worker:
     def status(self):
         return self.node.mesh.status().model_dump(mode="json")
 
+    def heard_from_tak(self):
+        return self.node.tak.picture().received
+
     def cpu(self):
         return time.process_time()
 

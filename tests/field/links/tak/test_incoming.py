@@ -1,5 +1,7 @@
 from xml.etree.ElementTree import tostring
 
+import pytest
+
 from beacon.field.links.tak.chat import NOT_OVER_TAK
 from beacon.field.times import utc_now
 from tests.field.links.tak.far_side import CASEVAC, CHAT, DELETE, NINE_LINE, FarSide, casevac, chat, deletion, position
@@ -147,3 +149,14 @@ def test_a_server_that_replays_an_ended_medevac_is_told_again(node, far, hear):
     far._connection.sendall(tostring(replayed))
     far.wait_for(DELETE, record.event_uuid)
     assert node.pending() == []
+
+
+@pytest.mark.parametrize("years", [-56, 50])
+def test_a_casevac_from_a_wrong_clock_counts_from_its_arrival_and_can_be_changed(node, hear, years):
+    began, wrong = utc_now(), years * 365 * 86400
+    hear(casevac(sent=wrong))
+    (record,) = node.pending()
+    assert began <= record.reported_at <= utc_now()
+    assert any("a clock is wrong" in warning for warning in record.warnings)
+    hear(casevac(attributes='urgent="3"'), casevac(attributes='urgent="4"', sent=wrong))
+    assert (node.pending()[0].fields["urgent"], node.catalogue.inbox().count) == (4, 0)

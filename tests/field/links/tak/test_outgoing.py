@@ -6,6 +6,7 @@ import pytest
 from beacon.field.links.tak import service
 from beacon.field.times import utc_now
 from tests.field.analysis.valley import VALLEY, collection, line, place
+from tests.field.links.ipv6 import ipv6_loopback
 from tests.field.links.tak.far_side import CASEVAC, CHAT, DELETE, FarSide, position
 from tests.support import GRID, eventually, free_port, serving, sync
 
@@ -285,3 +286,14 @@ def test_a_bad_address_stops_only_the_link(make_node, url):
     node.start()
     eventually(lambda: node.tak.status().state == "error")
     assert "tcp://HOST:PORT" in node.tak.status().detail
+
+
+@pytest.mark.parametrize("scheme", ["udp", "tcp"])
+def test_ipv6(make_node, scheme):
+    with ipv6_loopback(socket.SOCK_DGRAM if scheme == "udp" else socket.SOCK_STREAM) as far:
+        far.settimeout(20)
+        if scheme == "tcp":
+            far.listen()
+        make_node(tak_url=f"{scheme}://[::1]:{far.getsockname()[1]}").start()
+        with far.accept()[0] if scheme == "tcp" else far as heard:
+            assert b'type="a-f-G-U-C"' in heard.recv(1 << 16)

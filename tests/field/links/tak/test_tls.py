@@ -1,17 +1,27 @@
 import io
+import random
 import ssl
 import zipfile
 from datetime import timedelta
 
 import pytest
+import time_machine
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, pkcs12
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from beacon.core.errors import BeaconError, UnusableFile
+from beacon.core.files import unzip
+from beacon.field.links.tak.credentials import read_package
+from beacon.field.links.tak.wire import Endpoint
+from beacon.field.settings import Settings
 from beacon.field.times import utc_now
+from tests.field.links.mutation import mutated_bytes
 from tests.field.links.tak.far_side import CASEVAC, FarSide
-from tests.support import GRID, eventually
+from tests.support import GRID, effort, eventually
 
 PASSWORD = "100% secret"
 
@@ -33,7 +43,7 @@ def p12(key, certificate, others):
 
 
 def zipped(members):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
     return data.getvalue()
@@ -127,3 +137,50 @@ def test_each_fault_is_named_and_loses_nothing(make_node, far, settings, state, 
     assert remedy in node.tak.status().detail
     assert far.data == b""
     eventually(lambda: node.tak.status().backlog == 1)
+
+
+def test_a_wrong_clock_is_named(make_node, far, files):
+    with time_machine.travel(0):
+        authority = issue("authority")
+        key, certificate = issue("takserver", authority)
+    (files / "old.pem").write_bytes(authority[1].public_bytes(Encoding.PEM))
+    private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    (files / "server.pem").write_bytes(private + certificate.public_bytes(Encoding.PEM))
+    far._context.load_cert_chain("server.pem")
+    node = started(make_node, tak_url=far.url, **PEM | {"tak_ca": "old.pem"})
+    eventually(lambda: "check this machine's clock" in (node.tak.status().detail or ""))
+
+
+@pytest.mark.parametrize(
+    ("members", "cause"),
+    [
+        (lambda: {str(n): bytes(1 << 20) for n in range(33)}, "unpacks to more than the limit of 32 MiB"),
+        (lambda: {"inner.zip": zipped({"a": bytes(33 << 20)})}, "unpacks to more than the limit of 32 MiB"),
+        (lambda: {f"{n}.pref": b"<a/>" * 100_000 for n in range(3)}, "larger than the limit of 1 MiB"),
+        (lambda: {"a.pref": '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}, "not plain XML"),
+    ],
+)
+def test_a_package_that_is_a_bomb_is_refused(tmp_path, members, cause):
+    (tmp_path / "package.zip").write_bytes(zipped(members()))
+    with pytest.raises(BeaconError, match=cause):
+        read_package(tmp_path / "package.zip", None)
+
+
+@pytest.mark.fuzz
+def test_an_odd_package_gives_an_endpoint_or_a_cause(files, far):
+    whole, outcomes = (files / package(files, far)).read_bytes(), set()
+    members, chosen = unzip(whole, "package", 1 << 20), Settings.load(tak_package=files / "package.zip")
+
+    @settings(max_examples=effort(60, 10_000))
+    @given(st.integers(0, 2**32).map(random.Random))
+    def survives(chance):
+        name = chance.choice(list(members))
+        inside = zipped(members | {name: mutated_bytes(chance, members[name])})
+        (files / "package.zip").write_bytes(inside if chance.random() < 0.6 else mutated_bytes(chance, whole))
+        try:
+            outcomes.add(type(Endpoint.of(chosen)))
+        except BeaconError as refusal:
+            outcomes.add(type(refusal))
+
+    survives()
+    assert outcomes >= {Endpoint, UnusableFile}

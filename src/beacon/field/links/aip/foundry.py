@@ -119,9 +119,9 @@ class Foundry:
         api, self._answer = self._api, None
         try:
             call(api)
-        except replies.Unreadable as error:
-            raise Fault(f"{self.address}: {error}") from None
         except Exception as error:  # noqa: BLE001 - the SDK wraps some of httpx's errors, and not others
+            if isinstance(cause := error.__cause__ or error, replies.Unreadable):
+                raise Fault(f"{self.address}: {cause}") from None
             if self._answer is None or not self._answer.is_closed:
                 raise self._unanswered(error) from None
             if self._answer.status_code == 401 and self._settings.aip_client_id and not renewed:

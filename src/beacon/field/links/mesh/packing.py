@@ -16,7 +16,7 @@ MAX_WAITING_FRAGMENTS = 2 * MAX_FRAGMENTS
 _PIECE_BYTES = ROOM - ID_BYTES - 8
 
 # Part of the wire format: a change needs a new `seal.FORMAT`. The commonest strings stand last, where they cost least.
-_DICTIONARY = (
+DICTIONARY = (
     b'"type":"register.set","value":{"aliases":[],"name":"roster/"type":"chat.said""type":"record.retracted""reason":'
     b'"type":"record.staged""stage":"dispatched""picked_up""delivered""type":"record.amended""warnings":["questions":'
     b'"unread":[["changed":["client_id":"batch":"source":"kind":"fires""mission":"target":"kind":"reroute""from":"to":'
@@ -48,7 +48,7 @@ class Packer:
     """Makes one stream, which can be cut off after any event."""
 
     def __init__(self) -> None:
-        self._deflate = zlib.compressobj(wbits=-13, memLevel=6, zdict=_DICTIONARY)
+        self._deflate = zlib.compressobj(wbits=-13, memLevel=6, zdict=DICTIONARY)
 
     def pack(self, event: Signed) -> bytes:
         """The next bytes of the stream."""
@@ -58,7 +58,7 @@ class Packer:
 
 def unpack(packed: bytes) -> list[Signed]:
     """The events in a stream, byte for byte as they were signed."""
-    inflate = zlib.decompressobj(wbits=-13, zdict=_DICTIONARY)
+    inflate = zlib.decompressobj(wbits=-13, zdict=DICTIONARY)
     try:
         cursor = Cursor(inflate.decompress(packed, MAX_UNPACKED_BYTES))
     except zlib.error:

@@ -4,8 +4,10 @@ import base64
 import json
 import os
 import re
+import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ from beacon.field.links.mesh.seal import Pool
 from beacon.field.links.mesh.wire import MAX_DATAGRAM
 
 MAX_WAITING = 4096
+CLOSE_S = 1.0
 _EVERYONE = "zenoh/all"
 
 
@@ -36,7 +39,7 @@ class ZenohLink:
         self.groups = [_EVERYONE]
         self._peers = peers
         self._own = os.urandom(6).hex()
-        self._prefix = f"beacon/{pool.secret('topic')[:8].hex()}"
+        self._prefix = topic(pool)
         self._waiting: deque[tuple[str, bytes]] = deque(maxlen=MAX_WAITING)
         config = zenoh.Config.from_json5(json.dumps(_config(pool, listen, peers, authority)))
         try:
@@ -71,17 +74,29 @@ class ZenohLink:
         self._session.put(key, data, congestion_control=zenoh.CongestionControl.DROP, express=True)
 
     def close(self) -> None:
-        """End the connections."""
-        try:
+        """End the connections. Only the end of the process waits for a router that hangs in its handshake."""
+        for subscriber in self._subscribers:
+            subscriber.undeclare()  # type: ignore[no-untyped-call]
+        self._bell.close()
+        # No daemon: Python aborts if a thread comes back from Rust while the process is ending.
+        closer = threading.Thread(target=self._end_session, name="zenoh-close", daemon=False)
+        closer.start()
+        closer.join(CLOSE_S)
+
+    def _end_session(self) -> None:
+        with suppress(zenoh.ZError):  # It has given up on such a router.
             self._session.close()  # type: ignore[no-untyped-call]
-        finally:
-            self._bell.close()
 
     def _arrived(self, sample: zenoh.Sample) -> None:
         sender = str(sample.key_expr).rpartition("/")[2]
         if re.fullmatch("[0-9a-f]{12}", sender):
             self._waiting.append((f"zenoh/{sender}", sample.payload.to_bytes()[: MAX_DATAGRAM + 1]))
             self._bell.ring()
+
+
+def topic(pool: Pool) -> str:
+    """The start of every key under which a pool sends."""
+    return f"beacon/{pool.secret('topic')[:8].hex()}"
 
 
 def _config(

@@ -20,6 +20,7 @@ from beacon.field.links.tak.outgoing import Composer
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.records import Record
 
+MINUTE_S = 60
 MOST_OF_A_SENDER, MOST_IN_ALL = 30, 300
 """Messages a minute."""
 MOST_UNREAD = 300
@@ -53,7 +54,7 @@ class Allowance:
     def take(self, who: str) -> bool:
         """Use one up, if one is left."""
         now = time.monotonic()
-        while self._recent and now - self._recent[0][0] > 60:
+        while self._recent and now - self._recent[0][0] > MINUTE_S:
             self._recent.popleft()
         if len(self._recent) >= self._in_all or sum(other == who for _, other in self._recent) >= self._each:
             return False
