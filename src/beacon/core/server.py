@@ -10,6 +10,7 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 
+from beacon.core.bodies import MAX_BODY_BYTES
 from beacon.core.errors import InvalidInput
 
 
@@ -49,7 +50,12 @@ def serve(
 ) -> None:
     """Serve until told to stop. `interrupt` then ends whatever requests wait for, so that each gets its answer."""
     config = uvicorn.Config(
-        app, log_level="warning", timeout_graceful_shutdown=5, ssl_certfile=certificate, ssl_keyfile=key
+        app,
+        log_level="warning",
+        timeout_graceful_shutdown=5,
+        ssl_certfile=certificate,
+        ssl_keyfile=key,
+        ws_max_size=MAX_BODY_BYTES,
     )
     server = app.state.server = _Server(config, interrupt)
     # What is loaded by now stays for good, and looking through it for garbage would stall a request for 50 ms.

@@ -1,14 +1,18 @@
 """Schemathesis on the node's API and on the relay's."""
 
+import json
+
 import httpx2
 import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
 from beacon.field import Node
 from beacon.field.api.app import UPLOADS
 from beacon.field.log.verify import verify
 from tests.conformance import assert_conforms
 from tests.field.api.reads import assert_readable
-from tests.support import GRID, beacon, serving
+from tests.support import GRID, THOROUGH, beacon, serving
 
 pytestmark = pytest.mark.fuzz
 
@@ -35,27 +39,39 @@ def known_to(node):
     }
 
 
+def decisions_in(node):
+    types = [arrival.event.content.type for arrival in node.log.sync_lane(limit=-1)]
+    return sum(map(types.count, ("record.decided", "record.retracted", "record.staged")))
+
+
 def test_the_nodes_api_conforms_and_its_log_stays_readable(tmp_path, capfd):
     database = tmp_path / "field.db"
     with Node(database, mode="exercise") as node:
         node.exercise.seed()
-        known = known_to(node)
+        known, seeded = known_to(node), decisions_in(node)
     with serving("--db", database, env={"BEACON_MESH": "0"}) as server:
-        print(assert_conforms(server.url, examples=4, known=known, no_backend=["POST /voice/transcribe"]), "cases")
+        cases = assert_conforms(server.url, examples=4, known=known, no_backend=["POST /voice/transcribe"])
         with httpx2.Client(base_url=server.url, timeout=60) as http:
             assert_readable(http)
-    out, err = capfd.readouterr()
-    print(out)
-    assert "Traceback" not in err, err
+    assert "Traceback" not in (printed := capfd.readouterr().err), printed
+    print(cases, "cases")
     with Node(database) as node:
-        verdict = verify(node.log)
+        verdict, decisions = verify(node.log), decisions_in(node)
     assert (verdict.ok, verdict.repaired) == (True, 0)
+    assert decisions > seeded or not THOROUGH, "the known ids must get past 404"
 
 
 def test_the_relays_api_conforms(capfd):
     mesh = {"BEACON_MESH_KEY": beacon("mesh", "keygen").stdout.strip(), "BEACON_MESH_LISTEN": "udp/127.0.0.1:0"}
     with serving(command="mesh relay", env=mesh | {"BEACON_NODE_NAME": "hill"}) as server:
         cases = assert_conforms(server.url, known={"body.to": ["hill"]})
+        with connect(f"{server.url.replace('http', 'ws')}/ws", proxy=None) as socket:
+            for line in ("[" * 100_000, '{"text": "\\ud83d"}', b"\xff", json.dumps({"text": "a" * 501})):
+                socket.send(line)
+                assert "detail" in socket.recv(60)
+            socket.send(" " * (2 << 20))
+            with pytest.raises(ConnectionClosed, match="1009"):
+                socket.recv(60)
     assert "Traceback" not in capfd.readouterr().err
     print(cases, "cases")
 
