@@ -1,4 +1,4 @@
-"""semble's side of `benchmarks.memory`, for a Python of its own: questions on stdin, ranked paths on stdout."""
+"""semble's side of `benchmarks.memory_long`, for a Python of its own: questions on stdin, ranked paths on stdout."""
 
 import json
 import sys

@@ -7,6 +7,7 @@ from beacon.air.api import create_app
 from beacon.air.assistant import Assistant
 from beacon.air.language.gazetteer import Gazetteer
 from beacon.air.settings import Settings
+from beacon.cli import main
 from tests.air.open_meteo import OpenMeteo
 from tests.scripted_model import ScriptedModel
 
@@ -78,3 +79,13 @@ def model(app):
     with ScriptedModel() as model:
         app.save(provider="openai", model="scripted", api_key="sk-secret", base_url=model.url)
         yield model
+
+
+@pytest.fixture
+def air(capsys):
+    def air(*arguments):
+        with pytest.raises(SystemExit) as ending:
+            main(["air", *arguments])
+        return ending.value.code, capsys.readouterr().out
+
+    return air

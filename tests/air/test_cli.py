@@ -1,20 +1,7 @@
 import json
 
-import pytest
-
-from beacon.cli import main
 from tests.scripted_model import ScriptedModel
 from tests.support import free_port, serving
-
-
-@pytest.fixture
-def air(capsys):
-    def air(*arguments):
-        with pytest.raises(SystemExit) as ending:
-            main(["air", *arguments])
-        return ending.value.code, capsys.readouterr().out
-
-    return air
 
 
 def test_a_city_is_reported_with_a_chart_and_the_credit(air):

@@ -3,7 +3,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from beacon.memory.memory import Memory
+from beacon.cli import main
+from beacon.memory import Memory
 from tests.memory.repos import FILES, commit, git, write
 from tests.scripted_model import ScriptedModel
 
@@ -53,3 +54,15 @@ def with_model(make_memory, server):
     """Makes memories whose model is the scripted one."""
     usual = {"provider": "openai", "base_url": server.url, "model": "m", "model_retries": 0}
     return lambda **settings: make_memory(**usual | {"memory_force_explore_when_cold": False} | settings)
+
+
+@pytest.fixture
+def run(capsys):
+    """Gives a command's output, or the line with which it failed."""
+
+    def command(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main(["memory", *map(str, arguments)])
+        return ended.value.code or capsys.readouterr().out
+
+    return command

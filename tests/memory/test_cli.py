@@ -14,25 +14,12 @@ import httpx2
 import pytest
 
 from beacon import memory
-from beacon.cli import main
 from beacon.memory import cli
 from tests.memory.repos import write
 from tests.support import free_port, serving
 
 ROOT = Path(__file__).parents[2]
 PLUGIN = ROOT / "plugin"
-
-
-@pytest.fixture
-def run(capsys):
-    """Gives a command's output, or the line with which it failed."""
-
-    def command(*arguments):
-        with pytest.raises(SystemExit) as ended:
-            main(["memory", *map(str, arguments)])
-        return ended.value.code or capsys.readouterr().out
-
-    return command
 
 
 def test_index_search_ask_stats_and_clear_need_no_server(repo, run, monkeypatch):
