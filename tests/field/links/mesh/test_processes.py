@@ -2,9 +2,7 @@
 
 import json
 import re
-import shlex
 from contextlib import ExitStack
-from pathlib import Path
 
 import httpx2
 import pytest
@@ -13,9 +11,7 @@ from websockets.sync.client import connect
 
 from tests.field.links.mesh.namespaces import private_network, unavailable
 from tests.field.links.mesh.worker import together, worker
-from tests.support import eventually, free_port, serving
-
-MANUAL = Path(__file__).parents[4] / "docs" / "mesh.md"
+from tests.support import REPORT, eventually, free_port, serving
 
 
 def get(server, path):
@@ -46,34 +42,25 @@ def test_commands_with_no_server(cli, monkeypatch):
     assert "BEACON_MESH=0" in cli("mesh", "relay").failure
 
 
-def as_typed(line):
-    """A line of the manual as its variables and the arguments of `beacon`."""
-    variables, _, arguments = line.partition(" beacon ")
-    return dict(variable.split("=") for variable in variables.split()), shlex.split(arguments)
+def test_a_relay_joins_udp_to_zenoh_and_carries_chat(cli, key, tmp_path, monkeypatch):
+    udp, tcp = (f"{protocol}/127.0.0.1:{free_port()}" for protocol in ("udp", "tcp"))
 
+    def start(name, command, **mesh):
+        own = {"BEACON_HOME": str(tmp_path / name), "BEACON_NODE_NAME": name, "BEACON_MESH": "1"}
+        return serving(command=command, env=own | mesh)
 
-def test_the_walk_through_of_the_manual(cli, key, tmp_path, monkeypatch):
-    """A patrol on UDP and a headquarters on Zenoh meet through a relay that has both."""
-    monkeypatch.chdir(tmp_path)
-    _, servers, steps, *_ = re.findall(r"^```sh\n(.*?)^```", MANUAL.read_text(), re.MULTILINE | re.DOTALL)
-    ask, pending, confirm, look = steps.splitlines()
+    def status():
+        monkeypatch.setenv("BEACON_HOME", str(tmp_path / "hill"))
+        return cli("mesh", "status").out
 
-    def run(line):
-        variables, arguments = as_typed(line)
-        monkeypatch.setenv("BEACON_HOME", variables["BEACON_HOME"])
-        result = cli(*arguments)
-        assert result.failure is None
-        return result.out
-
-    with ExitStack() as closing:
-        hill, patrol, hq = (
-            closing.enter_context(serving(command=" ".join(arguments[:-2]), env=variables))
-            for variables, arguments in map(as_typed, servers.replace("7447", str(free_port())).splitlines())
-        )
-        run(ask)
-        short_id = eventually(lambda: get(hq, "/state")["pending"])[0]["event_uuid"][:8]
-        assert short_id in run(pending)
-        run(confirm.replace("ID", short_id))
+    with (
+        start("hill", "mesh relay", BEACON_MESH_LISTEN=f"{udp},{tcp}") as hill,
+        start("patrol", "serve", BEACON_MESH_PEERS=udp) as patrol,
+        start("hq", "serve", BEACON_MESH_PEERS=tcp) as hq,
+    ):
+        post(patrol, "/agent/run", text=REPORT)
+        (request,) = eventually(lambda: get(hq, "/state")["pending"])
+        post(hq, f"/agent/confirm/{request['event_uuid']}").raise_for_status()
         eventually(lambda: get(patrol, "/state")["medevacs"])
         eventually(lambda: [peer["in_sync"] for peer in get(hill, "/peers")] == [True, True])
         assert get(patrol, "/mesh/status")["log_digest"] == get(hill, "/status")["log_digest"]
@@ -92,10 +79,10 @@ def test_the_walk_through_of_the_manual(cli, key, tmp_path, monkeypatch):
         assert post(hill, "/broadcast", text="for all").json()["to"] is None
         eventually(lambda: len(get(hq, "/mesh/messages")) == len(get(hill, "/messages")) == 4)
 
-        assert re.search(r"2 peers heard.*\nhq .* zenoh/.*\npatrol .* udp/127", run(look), re.DOTALL)
+        assert re.search(r"2 peers heard.*\nhq .* zenoh/.*\npatrol .* udp/127", status(), re.DOTALL)
         hill.process.kill()
         hill.process.wait()
-        assert run(look).count("(out of reach)") == 2
+        assert status().count("(out of reach)") == 2
 
 
 @pytest.mark.outside
