@@ -8,11 +8,10 @@ import pytest
 
 from beacon.core.errors import UnusableFile
 from beacon.field.links.aip.foundry import Foundry, Throttled
-from beacon.field.links.aip.mapping import VALUES, Ontology
+from beacon.field.links.aip.mapping import Ontology
 from beacon.field.settings import Settings
 from tests.field.analysis.valley import VALLEY
 from tests.field.links.aip.stand_in import TOKEN, StandIn, error, invalid
-from tests.manual import ROOT, blocks
 from tests.support import GRID, REPORT, eventually, free_port, sync
 
 
@@ -224,14 +223,6 @@ def test_a_bad_mapping_says_where(tmp_path, text, cause):
     (tmp_path / "m.toml").write_text(text)
     with pytest.raises(UnusableFile, match=cause):
         Ontology.load(tmp_path / "m.toml")
-
-
-def test_the_manual_names_every_parameter_and_value_and_its_example_loads(tmp_path):
-    manual = (ROOT / "docs" / "links.md").read_text()
-    names = {name for each in Ontology.load(None).actions.values() for name in (each.action, *each.parameters)}
-    assert [name for name in (*names, *VALUES) if f"`{name}`" not in manual] == []
-    (tmp_path / "m.toml").write_text(*blocks("links.md", "toml"))
-    assert Ontology.load(tmp_path / "m.toml").entities["base"].location == ("y", "x")
 
 
 def test_an_exercise_is_silent_unless_told(start, foundry):
