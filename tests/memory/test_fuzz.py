@@ -1,11 +1,12 @@
 """Made-up requests, tool calls, ignore rules and source files."""
 
 import asyncio
+import re
 import threading
 from contextlib import contextmanager
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from mcp import Client
 
@@ -121,19 +122,22 @@ def test_any_call_of_the_models_gets_a_result_and_no_secret(repo):
     check()
 
 
-def test_whatever_git_ignores_is_hidden(tmp_path):
+def test_just_what_git_ignores_is_hidden(tmp_path):
     root = write(
         tmp_path / "tree", dict.fromkeys(["a", "a b", "ab.py", "b/a", "b/c/a.py", "c/b/[a]", ".c/b", "!a"], "")
     )
     git(root, "init", "--quiet")
-    rules = st.lists(made_of("a b c .py / / * ** ? [a-b] [!a] ! . \\", 5), min_size=1, max_size=3).map("\n".join)
+    # Against its own manual, git takes the stars of `a**/b` for any folders.
+    rule = made_of("a b c .py / / * ** ? [a-b] [!a] ! . \\", 5).filter(lambda text: not re.search(r"[^/*]\*\*", text))
+    rules = st.lists(rule, min_size=1, max_size=3).map("\n".join)
 
-    @settings(max_examples=effort(40, 4000))
+    @settings(max_examples=effort(40, 3000))
     @given(rules, rules)
+    @example("***/a", "*\n!a\\\n!c//")
     def check(top, inner):
         write(root, {".gitignore": top, "b/.gitignore": inner})
-        shown = git(root, "ls-files", "--others", "--exclude-standard", "-z").split("\0")
-        assert set(Tree(root).walk().stamps) <= set(shown)
+        shown = git(root, "ls-files", "--others", "--exclude-standard", "-z").split("\0")[:-1]
+        assert set(Tree(root).walk().stamps) == set(shown)
 
     check()
 

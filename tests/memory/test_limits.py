@@ -1,9 +1,11 @@
 """Each row of the limits page. A pattern that crawls would outlast the test's timeout at these sizes."""
 
+import sys
+
 import psutil
 import pytest
 
-from beacon.core.errors import TooLarge
+from beacon.core.errors import BeaconError, TooLarge
 from beacon.memory import memory as memory_module
 from beacon.memory.answer import MAX_QUESTION
 from beacon.memory.index import records, syntax
@@ -112,3 +114,13 @@ def test_no_run_of_text_makes_a_check_crawl(folder, run):
     assert citations.check(text, view).good == 0
     assert citations.claims(text)
     assert citations.with_quotes(text, view.get) == text
+
+
+def test_a_worker_that_dies_is_one_line_and_the_next_try_works(folder, memory, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(records, "BYTES_WORTH_A_POOL", 0)
+        patch.setattr(records, "workers", lambda: 2)
+        patch.setattr(records, "_start_worker", sys.exit)
+        with pytest.raises(BeaconError, match="has died"):
+            memory.search("backoff_delay", str(folder))
+    assert memory.search("backoff_delay", str(folder))[0].path == "shop/retry.py"

@@ -11,6 +11,7 @@ import time
 from array import array
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -79,7 +80,12 @@ def examine_all(root: Path, changes: Mapping[str, Change]) -> Iterator[tuple[str
             pool = ProcessPoolExecutor(workers(), multiprocessing.get_context("spawn"), _start_worker)
             stack.callback(pool.shutdown, cancel_futures=True)
             examined = pool.map(examine, changes, changes.values(), chunksize=16)
-        yield from zip(changes, examined, strict=True)
+        try:
+            yield from zip(changes, examined, strict=True)
+        except BrokenProcessPool:
+            raise BeaconError(
+                "a process that indexes files has died, perhaps for lack of memory: try again; what is done is kept"
+            ) from None
 
 
 def vector_key(source: Source, passage: syntax.Passage) -> int:

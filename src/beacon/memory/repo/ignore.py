@@ -63,10 +63,12 @@ class Rules:
 def _parse(line: str, folder: str) -> _Rule | None:
     bare = line.rstrip(" ")
     line = line[: len(bare) + bare.endswith("\\")]  # An escaped space stays.
-    if not (body := line.removeprefix("!").removesuffix("/")):
+    body = line.removeprefix("!").removesuffix("/")
+    # To git, a malformed pattern matches nothing, and three stars are two.
+    if not body or "//" in line or body.replace("\\\\", "").endswith("\\"):
         return None
     try:
-        matches = matcher(body.removeprefix("/"), _FLAGS)
+        matches = matcher(re.sub(r"(?<!\\)\*{3,}", "**", body.removeprefix("/")), _FLAGS)
     except InvalidInput:
-        return None  # To git, a malformed pattern matches nothing.
+        return None
     return _Rule(matches, folder if "/" in body else None, line.endswith("/"), not line.startswith("!"))
