@@ -16,6 +16,7 @@ def test_failures_are_one_line(air, monkeypatch):
     assert air("Blorpville")[0].startswith("beacon: unknown city")
     assert "--personality is sarcastic_meme" in air("ask", "hi", "--personality", "pirate")[0]
     assert "cannot reach" in air("check", f"127.0.0.1:{free_port()}")[0]
+    assert "is no address" in air("check", "127.0.0.1:99999")[0]
     monkeypatch.setenv("API_HOST", "0.0.0.0")
     assert "use 127.0.0.1" in air("serve")[0]
 
@@ -30,6 +31,7 @@ def test_the_check_finds_a_backends_faults(air, app):
     with ScriptedModel() as backend:
         backend.routes = {
             "/api/health": {"status": "ok", "llm": None},
+            "/api/personalities": b" " * (5 << 20),
             "/api/run": app.run() | {"aqi_level": "good"},
             "/api/settings": app.get("settings") | {"api_key": "sk-secret", "api_key_set": True},
         }
@@ -40,6 +42,7 @@ def test_the_check_finds_a_backends_faults(air, app):
         "failed  POST /api/run: aqi_level is 'good' for an index of 44",
         "failed  POST /api/run: no city is 400: answered 200",
         "failed  GET /api/settings: the reply holds the API key",
+        "failed  GET /api/personalities: the reply is over 4 MiB",
         "absent  POST /api/geocode: an unknown city is 404",
     ):
         assert line in out

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 import httpx2
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, HttpUrl, TypeAdapter, ValidationError
 
 from beacon.air import contract, scales
 from beacon.air.contract import BareChat, BareReport
@@ -13,6 +13,7 @@ from beacon.core.errors import InvalidInput, describe
 from beacon.core.web import Problem
 
 NOWHERE = "Qzxwvutown"
+MAX_REPLY_BYTES = 4 << 20
 
 _UNREACHED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.InvalidURL, httpx2.UnsupportedProtocol)
 
@@ -37,6 +38,10 @@ class _Verdict(Exception):
 def check(url: str, city: str, every_route: bool, timeout_s: float) -> Iterator[Finding]:
     """Each finding as it is made. The backend's settings are left as they were."""
     url = url if "://" in url else f"http://{url}"
+    try:
+        HttpUrl(url)  # The system would take port 99999 for another.
+    except ValidationError as error:
+        raise InvalidInput(f"{url} is no address: {describe(error.errors())}") from None
     try:
         with httpx2.Client(base_url=url, timeout=timeout_s, trust_env=url.startswith("https:")) as http:
             for name, test in _Backend(http, city, every_route).tests():
@@ -131,7 +136,8 @@ class _Backend:
     def _send(self, route: str, body: object = None, status: int = 200) -> httpx2.Response:
         method, path = route.split()
         try:
-            response = self._http.request(method, path, json=body)
+            with self._http.stream(method, path, json=body) as streamed:
+                response = _whole(streamed)
         except _UNREACHED:
             raise
         except httpx2.HTTPError as error:
@@ -140,6 +146,14 @@ class _Backend:
         if optional and response.status_code in (404, 405) and response.status_code != status:
             raise _Verdict("absent")
         return response
+
+
+def _whole(streamed: httpx2.Response) -> httpx2.Response:
+    content = b""
+    for chunk in streamed.iter_bytes():
+        _require(len(content := content + chunk) <= MAX_REPLY_BYTES, f"the reply is over {MAX_REPLY_BYTES >> 20} MiB")
+    headers = [pair for pair in streamed.headers.raw if pair[0].lower() == b"content-type"]
+    return httpx2.Response(streamed.status_code, headers=headers, content=content)
 
 
 def _parse(response: httpx2.Response, shape: Any, status: int = 200) -> Any:
