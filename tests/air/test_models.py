@@ -135,7 +135,9 @@ def test_a_trial_names_the_kind_of_failure_whatever_words_come_with_it(start, mo
     assert app.post("test-llm", provider="timed out")["category"] == "unknown"
 
 
-@pytest.mark.parametrize("bad", [{"api_key": "sk-é"}, {"base_url": "http://127.0.0.1:port"}])
+@pytest.mark.parametrize(
+    "bad", [{"api_key": "sk-é"}, {"base_url": "http://127.0.0.1:port"}, {"base_url": "http://127.0.0.1/\0"}]
+)
 def test_a_bad_value_from_the_page_is_not_blamed_on_a_variable(app, model, bad):
     choice = {"provider": "openai", "base_url": model.url} | bad
     app.save(**choice)

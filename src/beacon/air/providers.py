@@ -129,6 +129,10 @@ class Providers:
             base_url=url or os.environ.get(service.url_variable) or service.url or str(self._settings.air_ollama_url),
             api_key=key,
         )
+        try:
+            httpx2.URL(settings.endpoint.url)
+        except httpx2.InvalidURL as error:
+            raise InvalidInput(f"bad setting ({source}): base_url: {error}") from None
         return Choice(provider, source, settings)
 
     def _ollama_answers(self) -> bool:
