@@ -66,13 +66,18 @@ def test_an_empty_log_exports_valid_files(client):
 def test_an_export_imports_here_as_nothing_and_elsewhere_as_proposals(client, node, make_node, records, format):
     more = [node.report_event(unit=text, type="other", description=text) for text in FORMULAS]
     more.append(node.request_fires(grid=GRID, danger_close=False))
-    more.append(node.report_consumption(percent=40))
+    more += [node.report_consumption(percent=40), node.request_medevac()]
     exported = client.get(f"/export?format={format}&status=any").content
     assert node.importer.add(exported, f"records.{format}").id is None
     other = make_node("bravo")
-    assert other.importer.add(exported, f"records.{format}").pending == 2
+    assert other.importer.add(exported, f"records.{format}").pending == 3
     assert other.importer.add(exported, f"records.{format}").id is None
     assert told(other.catalogue.each()) == told([*records, *more])
+
+
+def test_a_nul_in_a_record_leaves_its_export_a_text(client, node):
+    node.report_event(type="other", description="a\0b")
+    assert rows(client.get("/export"))[0]["description"] == "a\ufffdb"
 
 
 def told(records):

@@ -88,7 +88,8 @@ def _cell(value: object) -> object:
         value = BETWEEN_VALUES.join(value)
     elif isinstance(value, list | dict | bool):
         value = json.dumps(value)
-    return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
+    # A NUL would make the whole file binary to most programs.
+    return _FORMULA.sub(r"\1'", value.replace("\0", "\ufffd")) if isinstance(value, str) else value
 
 
 def _geojson(records: Iterable[Record], marks: Mapping[str, bool]) -> Iterator[str]:

@@ -51,7 +51,7 @@ def read_records(records: Iterable[tuple[str, dict[str, Any]]], job: Job) -> Con
 
 def _form(where: str, record: dict[str, Any]) -> FilledForm:
     kind, fields = record.get("kind"), record.get("fields")
-    if kind not in get_args(Kind) or not isinstance(fields, dict) or not fields:
+    if kind not in get_args(Kind) or not isinstance(fields, dict):
         raise Unreadable(f'a record needs its "fields", and a "kind" among {", ".join(get_args(Kind))}')
     uuid = without_surrogates(str(record.get("event_uuid", "")))
     return FilledForm(where, fill(str(kind), fields), exported_as=uuid)
