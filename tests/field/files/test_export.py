@@ -66,7 +66,7 @@ def test_an_empty_log_exports_valid_files(client):
 def test_an_export_imports_here_as_nothing_and_elsewhere_as_proposals(client, node, make_node, records, format):
     more = [node.report_event(unit=text, type="other", description=text) for text in FORMULAS]
     more.append(node.request_fires(grid=GRID, danger_close=False))
-    more += [node.report_consumption(percent=40), node.request_medevac()]
+    more += [node.report_consumption(percent=40), *node.ask("medevac").records]
     exported = client.get(f"/export?format={format}&status=any").content
     assert node.importer.add(exported, f"records.{format}").id is None
     other = make_node("bravo")
