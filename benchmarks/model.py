@@ -1,9 +1,9 @@
 """The built-in reader beside a real llama-server, on the same 30 messages, drawn from the corpus with a fixed seed.
 
-The model is SmolLM2-135M-Instruct in 8 bits, on two threads, with replies capped at 128 tokens. It is far too small
-for the job, so its rows show the cost of a model on a CPU and what the guards let through, and say nothing of a
-capable one. The comparison also favours the reader: it has been mended against this corpus, whose labels are
-model-labelled. [Reading](reading.md) has its figures on messages that it had not seen.
+The model is SmolLM2-135M-Instruct in 8 bits, on two threads, with replies capped at 96 tokens. It is far too small for
+the job, and conda-forge's llama-server uses no AVX. So its rows show what the guards let through from a bad model, and
+say nothing of a capable one or of its speed. The comparison also favours the reader: it has been mended against this
+corpus, whose labels are model-labelled. [Reading](reading.md) has its figures on messages that it had not seen.
 
 A message is wholly right if `beacon eval` finds no fault in it. A critical error would send the wrong help, or none,
 or to the wrong place, or invent a call for fire. Where the model fails, the message counts as wrong, even if the
@@ -27,6 +27,8 @@ from benchmarks.figures import Figure, percentile
 from benchmarks.hardware import hardware
 
 MESSAGES = 30
+# A build without AVX writes four times as fast with these.
+WITHOUT_AVX = ("--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32")
 
 
 def compared(count: int, **model: Any) -> Iterator[Figure]:
@@ -45,8 +47,8 @@ def compared(count: int, **model: Any) -> Iterator[Figure]:
 def figures() -> Iterator[Figure]:
     from tests.llama import ALIAS, llama_server
 
-    with llama_server(threads=2) as url:
-        yield from compared(MESSAGES, base_url=url, model=ALIAS, max_output_tokens=128)
+    with llama_server(threads=2, options=WITHOUT_AVX) as url:
+        yield from compared(MESSAGES, base_url=url, model=ALIAS, max_output_tokens=96, agent_timeout_s=0)
 
 
 def main() -> None:

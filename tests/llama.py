@@ -14,24 +14,23 @@ from tests.support import eventually, free_port
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ALIAS = "smol"
 CONTEXT = 8192
-CACHE = Path(__file__).parents[1] / ".cache"
+GGUF = Path(__file__).parents[1] / ".cache" / "smollm2-135m-q8.gguf"
 # The model's own chat template has no place for tools.
 TEMPLATE = Path(__file__).with_name("llama_tools.jinja")
 
 
 @contextmanager
-def llama_server(context=CONTEXT, repository=REPOSITORY, threads=1):
+def llama_server(context=CONTEXT, threads=1, options=()):
     """The server's address, without a path."""
     program = shutil.which("llama-server")
     if not program:
         pytest.skip("llama-server is not on PATH")
-    weights = CACHE / f"{repository.partition('/')[2].removesuffix('-Instruct').lower()}-q8.gguf"
-    if not weights.exists():
-        _convert(repository, weights)
+    if not GGUF.exists():
+        _convert(GGUF)
     port = free_port()
-    command = [program, "--model", weights, "--alias", ALIAS, "--host", "127.0.0.1", "--port", port, "--offline"]
+    command = [program, "--model", GGUF, "--alias", ALIAS, "--host", "127.0.0.1", "--port", port, "--offline"]
     command += ["--ctx-size", context, "--parallel", 1, "--threads", threads, "--temp", 0, "--no-webui"]
-    command += ["--jinja", "--chat-template-file", TEMPLATE]
+    command += ["--jinja", "--chat-template-file", TEMPLATE, *options]
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             eventually(lambda: _is_ready(process, port), timeout=60)
@@ -48,12 +47,12 @@ def _is_ready(process, port):
         return False
 
 
-def _convert(repository, target):
+def _convert(target):
     """Write the published weights as an 8-bit GGUF file: llama.cpp's packages ship no converter."""
     import gguf
     from huggingface_hub import snapshot_download
 
-    folder = Path(snapshot_download(repository, allow_patterns=["config.json", "tokenizer.json", "model.safetensors"]))
+    folder = Path(snapshot_download(REPOSITORY, allow_patterns=["config.json", "tokenizer.json", "model.safetensors"]))
     config = json.loads((folder / "config.json").read_bytes())
     target.parent.mkdir(exist_ok=True)
     writer = gguf.GGUFWriter(target.with_suffix(".part"), "llama")
