@@ -15,12 +15,19 @@ import psutil
 from benchmarks import history
 from benchmarks.figures import Figure, milliseconds, percentile
 from benchmarks.load import Client, messages
-from tests.support import serving
+from tests.support import beacon, free_port, serving
 
 SMALL, LARGE = 100_000, 1_000_000
 CALLS = 100
 TARGETED = ("/state", "/forecast", "/records")
-OTHERS = ("/records?kind=medevac&status=confirmed", "/records?unit=Team+3", "/records?q=diesel", "/inbox", "/insights")
+OTHERS = (
+    "/records?kind=medevac&status=confirmed",
+    "/records?unit=Team+3",
+    "/records?q=diesel",
+    "/inbox",
+    "/insights",
+    "/mesh/status",
+)
 
 
 def figures() -> Iterator[Figure]:
@@ -48,5 +55,14 @@ def measure(events: int, targets: dict[str, float]) -> Generator[Figure, None, d
         for route, value in p95.items():
             yield Figure(f"{size}: `{route}`, p95", value, "ms", at_most=targets.get(route))
         yield Figure(f"{size}: memory after all that", process.memory_info().rss / 1e6, "MB", at_most=300)
+    mesh = {
+        "MESH": "1",
+        "MESH_KEY": beacon("mesh", "keygen").stdout.strip(),
+        "MESH_LISTEN": f"udp/127.0.0.1:{free_port()}",
+    }
+    started = time.perf_counter()
+    with serving("--db", path, env={f"BEACON_{name}": value for name, value in mesh.items()}) as server:
+        assert Client(server.url).json("/mesh/status")["enabled"]
+        yield Figure(f"{size}: another start, with the mesh on", time.perf_counter() - started, "s", at_most=3)
     path.unlink()
     return p95

@@ -8,14 +8,16 @@ from sqlite3 import Connection
 
 from beacon.core.errors import BeaconError
 from beacon.field.links.mesh import pages
+from beacon.field.links.mesh.checkpoint import Checkpoint, Entry, Era
 from beacon.field.links.mesh.packing import MAX_EVENT_BYTES, Signed
-from beacon.field.links.mesh.pages import PAGE_SIZE, Bits, Page
+from beacon.field.links.mesh.pages import PAGE_SIZE, TAG_BYTES, Bits, Page
 from beacon.field.links.mesh.views import Fault
 from beacon.field.links.mesh.wire import DIGEST_BYTES, FANOUT, PRINT_BYTES
 from beacon.field.log.events import BadEvent, Event
 from beacon.field.log.store import Log
 
 CHAT_SUBJECT = "chat"
+CHECKPOINT_EVERY = 20_000
 
 # All events of each request that has new ones: a decision may have come before the event that says what it is about.
 _REQUESTS = """
@@ -53,6 +55,8 @@ class Ledger:
         self.casualties: dict[Page, Bits] = {}
         self.pressing: dict[Page, Bits] = {}
         """Other requests, and chat."""
+        self._restore(Checkpoint.load(log, self._era))
+        self._saved_events = self.events
 
     @property
     def outdated(self) -> bool:
@@ -80,6 +84,9 @@ class Ledger:
             self.digest = _low_bytes(total, DIGEST_BYTES)
             if news.changed:
                 self._note_requests(db, since)
+        if self.events - self._saved_events >= CHECKPOINT_EVERY:
+            self._saved_events = self.events
+            self._checkpoint().save(self._log)
         return news
 
     def fingerprint(self, page: Page) -> bytes:
@@ -136,13 +143,32 @@ class Ledger:
             dropped["unusable"] += 1
             return []
 
+    def _checkpoint(self) -> Checkpoint:
+        entries = []
+        for page, held in self.held.items():
+            urgent = self.casualties.get(page, 0), self.pressing.get(page, 0)
+            entries.append(Entry(page.tag.hex(), page.ordinal, self._sums[page], held, *urgent))
+        origins = [origin.hex() for of_tag in self._origins.values() for origin in of_tag]
+        return Checkpoint(era=self._era, seq=self._seq, events=self.events, origins=origins, entries=entries)
+
+    def _restore(self, saved: Checkpoint) -> None:
+        self._seq, self.events = saved.seq, saved.events
+        for origin in map(bytes.fromhex, saved.origins):
+            self._origins.setdefault(origin[:TAG_BYTES], set()).add(origin)
+        for entry in saved.entries:
+            page = Page(bytes.fromhex(entry.tag), entry.ordinal)
+            self._sums[page], self.held[page] = entry.ids_summed, entry.held
+            pages.add(self.casualties, page, entry.casualties)
+            pages.add(self.pressing, page, entry.pressing)
+        self.digest = _low_bytes(self._sums.total(), DIGEST_BYTES)
+
     def _note_requests(self, db: Connection, since: int) -> None:
         for origin, number, kind in db.execute(_REQUESTS, (since,)):
             page, place = pages.locate(origin, number)
             pages.add(self.casualties if kind == "medevac" else self.pressing, page, 1 << place)
 
 
-def _era(log: Log) -> tuple[bool, str | None]:
+def _era(log: Log) -> Era:
     with log.database.read():
         return log.exercise, log.meta("erased_at_seq")
 
