@@ -16,6 +16,7 @@ from beacon.field.log.reports import Report, fold_report
 from beacon.field.names import unit_key
 from beacon.field.times import micros
 
+REBUILT_AT_ONCE = 2000
 TABLES = ("records", "record_words", "totals", "reports", "report_words", "registers")
 # Any other subject could be the start of an id, which would then name two records.
 _UUID = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -70,7 +71,8 @@ def rebuild(db: Connection) -> None:
         "SELECT subject FROM events WHERE type GLOB 'record.*' OR type GLOB 'report.*'"
         " GROUP BY subject ORDER BY min(seq)"
     )
-    project(db, [subject for (subject,) in subjects])
+    while batch := subjects.fetchmany(REBUILT_AT_ONCE):
+        project(db, [subject for (subject,) in batch])
     for row in db.execute("SELECT body, signature FROM events WHERE type = ?", (RegisterSet.type,)).fetchall():
         project_register(db, _event(row))
 
