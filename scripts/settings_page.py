@@ -35,6 +35,11 @@ def page() -> str:
     return HEAD + "".join(_section(title, fields) for title, fields in ({"All apps": shared} | own).items())
 
 
+def variable_of(name: str, field: FieldInfo) -> str:
+    """The environment variable of a setting."""
+    return field.validation_alias if isinstance(field.validation_alias, str) else f"BEACON_{name.upper()}"
+
+
 def _section(title: str, fields: dict[str, FieldInfo]) -> str:
     rows = "".join(_row(name, field) for name, field in fields.items())
     return f"\n## {title}\n\n| Variable | Default | Meaning |\n|---|---|---|\n{rows}"
@@ -43,8 +48,7 @@ def _section(title: str, fields: dict[str, FieldInfo]) -> str:
 def _row(name: str, field: FieldInfo) -> str:
     value = None if field.default_factory else field.default
     default = "" if value in (None, [], {}) else f"`{int(value) if isinstance(value, bool) else value}`"
-    variable = field.validation_alias if isinstance(field.validation_alias, str) else f"BEACON_{name.upper()}"
-    return f"| `{variable}` | {default} | {' '.join((field.description or '').split())} |\n"
+    return f"| `{variable_of(name, field)}` | {default} | {' '.join((field.description or '').split())} |\n"
 
 
 if __name__ == "__main__":

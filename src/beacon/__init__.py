@@ -1,1 +1,23 @@
-"""Beacon: local-first apps in which code checks what a model says."""
+"""Beacon: local-first apps in which code checks what a model says. Here are the errors that every app raises."""
+
+from beacon.core.errors import (
+    BeaconError,
+    Conflict,
+    Forbidden,
+    InvalidInput,
+    NotFound,
+    StorageError,
+    TooLarge,
+    UnusableFile,
+)
+
+__all__ = [
+    "BeaconError",
+    "Conflict",
+    "Forbidden",
+    "InvalidInput",
+    "NotFound",
+    "StorageError",
+    "TooLarge",
+    "UnusableFile",
+]

@@ -51,6 +51,9 @@ class Node:
     Other keywords are settings, such as `timezone="Europe/Riga"`. `mode` counts only for a database that is new.
     """
 
+    library: Library
+    """The manuals. The other parts that a node is put together from are internal."""
+
     def __init__(
         self,
         db_path: Path | str | None = None,
