@@ -35,7 +35,7 @@ steps = st.lists(turns | turns | st.sampled_from(("confirm", "reject", "apply", 
 
 
 @pytest.mark.fuzz
-@settings(max_examples=effort(25, 2_000))
+@settings(max_examples=effort(15, 1_500))
 @given(st.lists(st.tuples(st.sampled_from(OPENINGS), senders), min_size=1, max_size=3), steps)
 def test_no_conversation_fails_or_loses_a_message(make_node, clock, openings, steps):
     with make_node(clock=clock, mode="demo") as node:

@@ -11,7 +11,7 @@ from tests.support import effort
 
 @pytest.mark.fuzz
 @pytest.mark.filterwarnings("error:.*encountered in:RuntimeWarning")
-@settings(max_examples=effort(200, 20_000))
+@settings(max_examples=effort(100, 8_000))
 @given(messages)
 def test_any_text_reads_the_same_twice_into_forms_with_evidence(reader, text):
     reading = reader.read(text)

@@ -1,6 +1,8 @@
 """What is over a limit of the reader is unread, with a warning that names the limit."""
 
 from beacon.field.reader import reader as limits
+from beacon.field.reader.numerals import frequency, number
+from beacon.field.reader.tokens import tokenise
 
 CASUALTY = "Pike 2 has 2 wounded, urgent, at 11SNV37210954."
 
@@ -33,3 +35,9 @@ def test_reading_stops_at_a_record_with_too_many_values(reader):
     reading = reader.read(text)
     assert unread_text(text, reading.unread).endswith(CASUALTY)
     assert reading.warnings == ["a record holds at most 300 values: the rest is unread"]
+
+
+def test_too_many_digits_are_no_number():
+    assert number(tokenise("9" * 12)) == 10**12 - 1
+    for digits in ("9" * 13, "9" * 4900 + ".5"):
+        assert (number(tokenise(digits)), frequency(tokenise(digits))) == (None, None)

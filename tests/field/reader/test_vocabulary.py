@@ -62,3 +62,9 @@ def test_a_bad_file_names_its_fault(tmp_path, content, cause):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(BeaconError, match=r"cannot read .*absent\.toml"):
         Vocabulary.load(tmp_path / "absent.toml")
+
+
+def test_a_name_on_the_roster_is_read_as_a_unit(reader):
+    text = "top up needs 20 gal diesel"
+    assert reader.knowing(["Top Up"]).read(text).records[0].fields["unit"] == "top up"
+    assert "unit" not in reader.read(text).records[0].fields
