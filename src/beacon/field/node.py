@@ -28,6 +28,7 @@ from beacon.field.links.tak.service import Tak
 from beacon.field.log import picture
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.detail import RecordDetail, detail
+from beacon.field.log.payloads import Stage
 from beacon.field.log.picture import State
 from beacon.field.log.records import Record
 from beacon.field.log.roster import Roster
@@ -162,6 +163,16 @@ class Node:
     def amend(self, uuid: str, fields: Mapping[str, Any], version: int | None = None, by: str | None = None) -> Record:
         """Change a record's fields; `None` clears one. On a confirmed request this is a proposal."""
         return self.analysis.cautions.on(self.tools.editor.amend(uuid, fields, version, by))
+
+    def stage(self, uuid: str, stage: Stage, version: int | None = None, by: str | None = None) -> Record:
+        """Move a confirmed MEDEVAC on."""
+        return self.tools.decisions.stage(uuid, stage, version, by)
+
+    def retract(
+        self, uuid: str, version: int | None = None, by: str | None = None, reason: str | None = None
+    ) -> Record:
+        """Take a record out of the picture."""
+        return self.tools.decisions.retract(uuid, version, by, reason)
 
     def state(self, limit: int = 200, at: datetime | str | None = None) -> State:
         """The picture now, or what this node knew at a past time."""

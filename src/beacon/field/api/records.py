@@ -117,7 +117,7 @@ def retract_record(
     uuid: str, node: ThisNode, by: Operator, refusal: Annotated[Refusal, InBody(default_factory=Refusal)]
 ) -> Record:
     """Take a record out of the picture. Its history stays."""
-    return node.tools.decisions.retract(uuid, refusal.version, by, refusal.reason)
+    return node.retract(uuid, refusal.version, by, refusal.reason)
 
 
 @router.post("/records/{uuid}/merge")

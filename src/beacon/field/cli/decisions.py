@@ -68,7 +68,7 @@ def retract(
     as_json: JsonFlag = False,
 ) -> None:
     """Take a record out of the picture. Its history stays."""
-    _act(db, as_json, lambda node, by: node.tools.decisions.retract(id, version, by, reason))
+    _act(db, as_json, lambda node, by: node.retract(id, version, by, reason))
 
 
 def merge(
