@@ -94,3 +94,11 @@ def test_when_sqlite_drops_the_transaction_the_earlier_writers_hear_of_it(databa
     results = together(database, note("a"), note("b", lambda db: db.rollback()), note("c"))
     assert [type(result) for result in results[:2]] == [StorageError] * 2
     assert results[2] == ["c"]
+
+
+def test_a_callback_that_fails_does_not_call_the_commit_a_failure(database, caplog):
+    called = []
+    first = note("a", lambda db: database.on_commit(lambda: fail(db)))
+    second = note("b", lambda db: database.on_commit(lambda: called.append(True)))
+    assert (together(database, first, second), called) == ([["a", "b"]] * 2, [True])
+    assert "changed my mind" in caplog.text

@@ -1,6 +1,7 @@
 """A durable SQLite database that several threads and processes share."""
 
 import errno
+import logging
 import sqlite3
 import threading
 import time
@@ -15,6 +16,7 @@ from beacon.core.errors import Conflict, StorageError
 from beacon.core.fair_lock import FairLock
 
 LOCK_TIMEOUT_S = 10.0
+LEAST_PATIENCE_S = 0.2
 LEADER_GONE_S = 1.0
 FAILURE_STANDS_S = 30.0
 
@@ -27,6 +29,8 @@ _CAUSES = {
     sqlite3.SQLITE_FULL: "cannot grow, because the disk is full: free some space and try again",
     sqlite3.SQLITE_IOERR: "cannot be read or written: the disk is full or failing",
 }
+
+logger = logging.getLogger(__name__)
 
 
 class _ThreadState(threading.local):
@@ -41,6 +45,7 @@ class _Group:
 
     held: ExitStack
     """Closing it rolls back whatever was not committed, and lets other processes in."""
+    changes_before: int
     on_commit: list[Callable[[], None]] = field(default_factory=list)
     ended: threading.Event = field(default_factory=threading.Event)
     failure: BaseException | None = None
@@ -93,10 +98,11 @@ class Database:
         if self._thread.on_commit is not None:
             yield self._writer
             return
+        deadline = time.monotonic() + LOCK_TIMEOUT_S
         try:
             with self._threads.turn(), self._explained():
                 leads = self._group is None
-                group = self._group = self._group or self._begin()
+                group = self._group = self._group or self._begin(deadline)
                 with self._writing() as callbacks, self._undoable(group, leads):
                     yield self._writer
                 group.on_commit += callbacks
@@ -109,7 +115,6 @@ class Database:
         except StorageError as error:
             self._failure = str(error), time.monotonic()
             raise
-        self._failure = None
 
     def recent_failure(self) -> str | None:
         """Why the last write failed, if it did and was not long ago."""
@@ -179,13 +184,16 @@ class Database:
             )
         return version
 
-    def _begin(self) -> _Group:
+    def _begin(self, deadline: float) -> _Group:
+        """Time in the line counts as waiting, or each writer would add its whole wait to that of those behind it."""
+        patience_s = max(round(deadline - time.monotonic(), 1), LEAST_PATIENCE_S)
         with ExitStack() as held:
-            held.enter_context(self._other_processes_out())
+            held.enter_context(self._other_processes_out(patience_s))
+            self._writer.execute(f"PRAGMA busy_timeout = {patience_s * 1000:.0f}")
             held.callback(self._writer.rollback)
             self._writer.execute("BEGIN IMMEDIATE")
             self._stored_version()  # A newer release may have migrated the file since it was opened.
-            return _Group(held.pop_all())
+            return _Group(held.pop_all(), self._writer.total_changes)
 
     @contextmanager
     def _writing(self) -> Iterator[list[Callable[[], None]]]:
@@ -229,12 +237,20 @@ class Database:
         try:
             with self._explained():
                 self._writer.commit()
-            with self._writing():
-                for callback in dict.fromkeys(group.on_commit):
-                    callback()
+            if self._writer.total_changes != group.changes_before:
+                self._failure = None
+            self._call_back(group)
         except BaseException as error:  # noqa: BLE001 - each member of the group raises it
             failure = error
         self._end(group, failure)
+
+    def _call_back(self, group: _Group) -> None:
+        with self._writing():
+            for callback in dict.fromkeys(group.on_commit):
+                try:
+                    callback()
+                except Exception:  # The writes are on disk: to say that they failed would have them made again.
+                    logger.exception("a step after a commit to %s failed", self.path)
 
     def _end(self, group: _Group, failure: BaseException | None) -> None:
         self._group, group.failure = None, failure
@@ -248,14 +264,14 @@ class Database:
         with self._threads.turn(), self._explained():
             if self._group:
                 self._commit(self._group)
-            with self._other_processes_out():
+            with self._other_processes_out(LOCK_TIMEOUT_S):
                 yield
 
     @contextmanager
-    def _other_processes_out(self) -> Iterator[None]:
+    def _other_processes_out(self, patience_s: float) -> Iterator[None]:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._process_lock.acquire(timeout=LOCK_TIMEOUT_S, poll_interval=0.002)
+            self._process_lock.acquire(timeout=patience_s, poll_interval=0.002)
         except filelock.Timeout:
             raise self._error(sqlite3.SQLITE_BUSY) from None
         except OSError as error:

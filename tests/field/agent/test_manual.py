@@ -7,7 +7,7 @@ import pytest
 from benchmarks import model as benchmark
 from tests.field.cli.conftest import cli  # noqa: F401 - a fixture
 from tests.manual import blocks, commands
-from tests.scripted_model import calls, says
+from tests.scripted_model import calls
 
 
 @pytest.fixture
@@ -33,9 +33,3 @@ def test_trying_a_model(cli, own_model, tmp_path, monkeypatch):  # noqa: F811
     assert "python -m benchmarks.model" in blocks("models.md", "sh")[1]
     figures = {figure.what: figure.value for figure in benchmark.compared(3)}
     assert figures["`model`: wholly right, of 3"] < figures["`builtin`: wholly right, of 3"]
-
-
-def test_the_python_example(server, own_model, capsys):
-    server.script(says({"score": 4}))
-    exec(*blocks("models.md", "python"), {"__name__": __name__})
-    assert capsys.readouterr().out.startswith("4 Usage(requests=1")

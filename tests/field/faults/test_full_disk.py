@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
+from beacon import StorageError
 from beacon.field.agent import agent
 from tests.support import BEACON, REPORT, beacon, eventually, serving, sse_events
 
@@ -67,4 +68,19 @@ def test_a_running_node_reads_a_message_that_was_stored_and_left(node, monkeypat
     monkeypatch.setattr(agent, "ORPHANED_AFTER_S", 0.1)
     node.start()
     node.desk.receive(REPORT)
+    assert eventually(node.pending)[0].fields["patients"] == 2
+
+
+def test_a_queued_message_that_met_a_full_disk_is_read_when_space_returns(node, monkeypatch):
+    refused = []
+
+    def full(*arguments, **options):
+        refused.append(True)
+        raise StorageError("the disk is full")
+
+    node.enqueue(REPORT)
+    with monkeypatch.context() as patch:
+        patch.setattr(node.log, "append", full)
+        node.start()
+        eventually(lambda: len(refused) >= 3)
     assert eventually(node.pending)[0].fields["patients"] == 2

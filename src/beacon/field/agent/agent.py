@@ -1,5 +1,6 @@
 """The way in for every message, whatever the engine: at once, through the queue, or again after a failure."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Literal
 
-from beacon.core.errors import Busy
+from beacon.core.errors import Busy, StorageError
 from beacon.core.models.turns import ModelError, Usage
 from beacon.field.agent.engine import MOST_AT_ONCE, Engine
 from beacon.field.agent.filing import is_unread
@@ -38,6 +39,9 @@ ABANDONED = "Beacon stopped while it was reading this message"
 
 Receive = Callable[[], Report]
 """Stores a message: `Desk.receive` with its arguments."""
+
+
+logger = logging.getLogger(__name__)
 
 
 class ModelStatus(View):
@@ -203,12 +207,19 @@ class Agent:
         self._unread_since = {one.report_uuid: self._unread_since.get(one.report_uuid, now) for one in orphans}
         for report in orphans:
             if now - self._unread_since[report.report_uuid] >= ORPHANED_AFTER_S:
+                self._unread_since[report.report_uuid] = now
                 self._desk.run(report)
 
     def _take_over(self) -> None:
         for job in self.jobs.take_abandoned():
-            self._engine.read_by_reader(job)
-            self._engine.fail(job, ABANDONED)
+            try:
+                self._engine.read_by_reader(job)
+            except StorageError as error:
+                logger.warning("%s", error)
+                self.jobs.let_go(job)
+            else:
+                with suppress(StorageError):  # `fail` has let it go.
+                    self._engine.fail(job, ABANDONED)
 
     def _warm_up(self) -> None:
         with suppress(ModelError):  # The status shows it, and the first message tries again.

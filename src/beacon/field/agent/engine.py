@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from beacon.core.errors import StorageError
 from beacon.core.models.model import Chat, Model
 from beacon.core.models.turns import ModelError
 from beacon.core.text import counted
@@ -130,9 +131,13 @@ class Engine:
 
     def fail(self, job: Job, reason: str) -> None:
         """Keep a message for a retry, and tell whoever looks at it why."""
-        with self._log.write():
-            self._filing.file_failure(job, reason)
-            self.jobs.fail(job, reason)
+        try:
+            with self._log.write():
+                self._filing.file_failure(job, reason)
+                self.jobs.fail(job, reason)
+        except StorageError:
+            self.jobs.let_go(job)
+            raise
 
     def interrupt(self) -> None:
         """End every talk with the model, and wait until each message's failure is on disk."""

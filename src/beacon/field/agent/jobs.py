@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Literal
 from uuid import uuid4
 
@@ -39,6 +40,7 @@ class Jobs:
         self._log = log
         self._worker = uuid4().hex
         self._alive = self._lock_of(self._worker)
+        self._let_go: SimpleQueue[Job] = SimpleQueue()
 
     def get(self, report_uuid: str) -> Job | None:
         """A message's job, unless it has none or that is done."""
@@ -84,8 +86,12 @@ class Jobs:
         with self._log.database.write() as db:
             db.execute("UPDATE jobs SET state = 'error', error = ? WHERE report_uuid = ?", (reason, job.report_uuid))
 
+    def let_go(self, job: Job) -> None:
+        """Abandon a job whose end cannot be stored, as on a full disk."""
+        self._let_go.put(job)
+
     def take_abandoned(self) -> list[Job]:
-        """Take over what ended processes were working on."""
+        """Take over what ended processes were working on, and what this one has let go."""
         with self._log.database.read() as db:
             workers = db.execute("SELECT DISTINCT worker FROM jobs WHERE state = 'processing'").fetchall()
         taken = []
@@ -94,6 +100,9 @@ class Jobs:
                 with self._log.database.write():
                     left = self._jobs("jobs.state = 'processing' AND worker = ?", worker)
                     taken += [self.put(job.report_uuid, "processing", job.asked_by, job.auto_confirm) for job in left]
+        with suppress(Empty):
+            while True:
+                taken.append(self._let_go.get_nowait())
         return taken
 
     def close(self) -> None:

@@ -84,7 +84,8 @@ def _frames(node: Node, after: str) -> tuple[str, list[ServerSentEvent]]:
     return steps[-1].id if steps else after, frames
 
 
-_FRAMES = Source(_frames)
+# Another process's notes do not move the log, so they are looked for.
+_FRAMES = Source(_frames, timed=True)
 
 
 def _switched(node: Node, position: Switch) -> AgentStatus:

@@ -6,6 +6,7 @@ from contextlib import aclosing, suppress
 
 from fastapi import APIRouter, FastAPI, WebSocket, WebSocketDisconnect
 from fastapi.concurrency import run_in_threadpool
+from fastapi.websockets import WebSocketState
 from pydantic import Field, ValidationError
 
 from beacon.core.errors import BeaconError, Forbidden, describe
@@ -63,10 +64,15 @@ async def chat(socket: WebSocket, node: ThisNode, caller: ThisCaller, after: mes
 
 async def _tell(socket: WebSocket, seq: int) -> None:
     with suppress(WebSocketDisconnect):
-        async with aclosing(_LINES.follow(socket, seq)) as lines:
-            async for line in lines:
-                await socket.send_text(line)
-        await socket.close()
+        try:
+            async with aclosing(_LINES.follow(socket, seq)) as lines:
+                async for line in lines:
+                    await socket.send_text(line)
+        except BeaconError as error:
+            await socket.send_json({"detail": str(error)})
+        finally:
+            if socket.client_state is WebSocketState.CONNECTED:
+                await socket.close()
 
 
 def _lines(node: Node, seq: int) -> tuple[int, list[str]]:

@@ -70,7 +70,7 @@ class Insights:
         self._zone = zone
         self._remarks = Remarks(log, catalogue)
         self._handlings = Registers(log, "insights", Handling)
-        self.watch = Watch(log, self.current)
+        self.watch = Watch(log)
 
     def current(self, dismissed: bool = False) -> list[Insight]:
         """The open ones first, and among them the most severe and the soonest due."""

@@ -1,15 +1,12 @@
-"""Working the insights out again after each burst of events, and as the clock moves."""
+"""Saying when the insights may have changed: after each burst of events, and as the clock moves."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
 
 from beacon.field.log.outbox import Trigger
 from beacon.field.log.store import Log
-
-T = TypeVar("T")
 
 DEBOUNCE_S = 1.0
 LONGEST_BURST_S = 5.0
@@ -20,13 +17,11 @@ MOST_TRIGGERS = 100
 logger = logging.getLogger(__name__)
 
 
-class Watch(Generic[T]):
+class Watch:
     """One thread for all listeners. It runs from the first listener on, or from `start`, until `stop`."""
 
-    def __init__(self, log: Log, compute: Callable[[], T]) -> None:
+    def __init__(self, log: Log) -> None:
         self._log = log
-        self._compute = compute
-        self._latest: T | None = None
         self._listeners: list[Callable[[], None]] = []
         self._burst_listeners: list[Callable[[Sequence[Trigger]], None]] = []
         self._leading = False
@@ -36,9 +31,8 @@ class Watch(Generic[T]):
         self._thread: threading.Thread | None = None
 
     def listen(self, listener: Callable[[], None]) -> Callable[[], None]:
-        """Call `listener` whenever the result has changed. It must not block. Returns what ends that."""
+        """Call `listener` whenever they may have changed. It must not block. Returns what ends that."""
         self._listeners.append(listener)
-        self._latest = None  # The newcomer may have seen a result that this thread has not.
         self._run()
         return lambda: self._listeners.remove(listener)
 
@@ -74,11 +68,12 @@ class Watch(Generic[T]):
             try:
                 head = self._settled(head)
                 if not self._stopped.is_set():
-                    self._refresh()
+                    for listener in list(self._listeners):
+                        listener()
                     seen, trigger_head = trigger_head, self._log.trigger_head()
                     self._announce(seen, trigger_head)
             except Exception:  # The next round tries again.
-                logger.exception("the insights could not be worked out")
+                logger.exception("the log could not be watched for insights")
             self._wake.wait(TICK_S)
             self._wake.clear()
         stop_listening()
@@ -95,12 +90,6 @@ class Watch(Generic[T]):
                 break
             self._wake.wait(wait)
         return head
-
-    def _refresh(self) -> None:
-        if self._listeners and (current := self._compute()) != self._latest:
-            self._latest = current
-            for listener in list(self._listeners):
-                listener()
 
     def _announce(self, seen: int, head: int) -> None:
         if self._leading and self._burst_listeners and head > seen:
