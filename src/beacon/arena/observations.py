@@ -4,16 +4,19 @@ import hashlib
 import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from uuid import uuid4
 
-from pydantic import BaseModel, Field, FiniteFloat, field_validator, model_validator
+from pydantic import BaseModel, Field, FiniteFloat, WithJsonSchema, field_validator, model_validator
 
 from beacon.core.errors import NotFound, TooLarge
 from beacon.core.text import composed, without_surrogates
 
 MAX_BYTES = 280
 MAX_OBSERVATIONS = 100_000
+
+# OpenAPI's `date-time` needs a zone, which a diary does not give.
+Time = Annotated[datetime, WithJsonSchema({"type": "string", "title": "ISO 8601, zone optional"}, "serialization")]
 
 
 def now() -> datetime:
@@ -56,7 +59,7 @@ class Observation(BaseModel):
     id: str = Field(default_factory=new_id)
     content: str
     source_id: str = ""
-    timestamp: datetime = Field(default_factory=now)
+    timestamp: Time = Field(default_factory=now)
     context: str | None = None
     """The part of life that it belongs to, such as `work`."""
     label: str | None = None

@@ -1,12 +1,12 @@
 """A model as the commands print it and the routes return it."""
 
-from datetime import datetime
 from typing import Any, Self
 
 from pydantic import BaseModel
 from pydantic_core import to_json
 
 from beacon.arena.analysis import Period, Slice, by_context, over_time
+from beacon.arena.observations import Time
 from beacon.arena.tendencies import Allocations
 from beacon.arena.trees import Node, Rule, Tree
 from beacon.arena.validation import ValidationResult
@@ -39,8 +39,8 @@ class Profile(BaseModel):
 
     id: str
     name: str
-    created_at: datetime
-    updated_at: datetime
+    created_at: Time
+    updated_at: Time
     metadata: dict[str, Any]
     observation_count: int
     tree_count: int
