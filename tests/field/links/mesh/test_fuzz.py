@@ -157,3 +157,12 @@ def test_peers_have_a_limit(network, make_node, monkeypatch):
     network.join(make_node("third"), ["bravo"])
     network.settle()
     assert len(network.stations["bravo"].protocol.peers) == 2
+
+
+def test_nesting_and_the_pieces_of_an_event_have_a_limit(network):
+    key = SigningKey.generate()
+    body = b'{"v":2,"n":1,"origin":"%s","a":%s}' % (bytes(key.verify_key).hex().encode(), b"[" * 201 + b"]" * 201)
+    deep = wire.Events(Packer().pack(Signed(body, key.sign(body).signature)))
+    bravo = tell(network, deep, wire.Fragment(bytes(8), 0, packing.MAX_FRAGMENTS + 1, b"x"))
+    bravo.store(network.now)
+    assert bravo.dropped == {"forged": 1, "overflow": 1}

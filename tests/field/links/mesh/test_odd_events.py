@@ -149,3 +149,15 @@ def test_signed_events_with_odd_content_harm_nothing(chance):
 )
 def test_shapes_that_fuzzing_found(type, change):
     survive(signed_again(lambda content: content | change if content["type"].startswith(type) else content))
+
+
+@pytest.mark.parametrize("value", [float("nan"), json.loads("[" * 197 + "]" * 197)], ids=["NaN", "deep"])
+def test_a_field_of_a_later_release_may_hold_anything(value):
+    def change(content):
+        if "fields" in content["data"]:
+            content["data"]["fields"]["later"] = value
+        return content
+
+    events = signed_again(change)
+    assert len(events) == len(honest_events())
+    survive(events)

@@ -84,3 +84,8 @@ def test_forty_zmists_all_arrive():
     mists = "".join(f'<zMist title="Z{n}" z="ZAP{n:04}" i="wound {n}"/>' for n in range(40))
     form, left_out = salvage("medevac", as_fields(cot.parse(casevac(mists=mists).encode())))
     assert (left_out, "ZAP0039" in form.remarks, "Z39: wound 39" in form.injuries) == ([], True, True)
+
+
+def test_a_text_that_is_too_long_is_cut_and_not_lost():
+    fields = as_fields(cot.parse(casevac(attributes=f'medline_remarks="{"x" * 30_000}"').encode()))
+    assert fill("medevac", fields).remarks == "x" * 20_000

@@ -25,6 +25,7 @@ FIRST_LINE = _TITLE + b"1\n"
 BLOCK_BYTES = 256 << 10
 
 Progress = Callable[[int], None]
+"""Is told how many events an export has written, or how many bytes an import has read."""
 
 
 class Exported(View):
@@ -42,7 +43,7 @@ class Imported(View):
     new: int
 
 
-def export(log: Log, pool: Pool, path: Path, progress: Progress = lambda events: None) -> Exported:
+def export(log: Log, pool: Pool, path: Path, progress: Progress = lambda _: None) -> Exported:
     """Write every event. An earlier export is replaced, and no other file is."""
     try:
         if path.exists() and not _starts(path, _TITLE):
@@ -54,7 +55,7 @@ def export(log: Log, pool: Pool, path: Path, progress: Progress = lambda events:
         raise StorageError(f"cannot write {path}: {error.strerror}") from None
 
 
-def take_in(log: Log, pool: Pool, path: Path, progress: Progress = lambda done_bytes: None) -> Imported:
+def take_in(log: Log, pool: Pool, path: Path, progress: Progress = lambda _: None) -> Imported:
     """Store the events of a file. Of a damaged one, all that is intact is stored before the error is raised."""
     seal, ledger, dropped = Seal(pool, "file"), Ledger(log), Counter[Fault]()
     total, read, new = None, 0, 0

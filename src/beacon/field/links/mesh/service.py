@@ -135,11 +135,11 @@ class Mesh:
         """Write a line of chat, for all or for the node with this name or id."""
         return self.chat.say(text, self._addressee(to) if to else None, by)
 
-    def export(self, path: Path, progress: bundle.Progress = lambda events: None) -> bundle.Exported:
+    def export(self, path: Path, progress: bundle.Progress = lambda _: None) -> bundle.Exported:
         """Write the log to a sealed file."""
         return bundle.export(self._log, pool_of(self._settings, self._log.exercise), path, progress)
 
-    def take_in(self, path: Path, progress: bundle.Progress = lambda done_bytes: None) -> bundle.Imported:
+    def take_in(self, path: Path, progress: bundle.Progress = lambda _: None) -> bundle.Imported:
         """Store the events of another node's export."""
         return bundle.take_in(self._log, pool_of(self._settings, self._log.exercise), path, progress)
 
