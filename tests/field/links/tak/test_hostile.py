@@ -120,3 +120,9 @@ def test_chat_does_not_pile_up_behind_a_reader_that_hangs(make_node, monkeypatch
     assert (gateway.positions.throttled, len(node.catalogue.unfinished())) == (3, 3)
     released.set()
     eventually(lambda: not node.catalogue.unfinished())
+
+
+def test_a_casevac_in_a_wrong_encoding_is_not_lost(make_node):
+    node = make_node()
+    asyncio.run(node.tak._gateway.take(casevac(attributes=f'urgent="2" enemy="{"юг " * 50}"').encode("cp1251")))
+    assert [record.fields["urgent"] for record in node.pending()] == [2]

@@ -22,6 +22,8 @@ from beacon.field.tools.recorder import Provenance
 from beacon.field.tools.toolbox import Toolbox
 
 ENGINE = "tak"
+# The desk refuses a text with many of these as binary, and a casualty must not be lost to a client's wrong encoding.
+_GARBLED = str.maketrans("\x7f\ufffd", "??")
 
 
 class Heard(BaseModel):
@@ -86,7 +88,8 @@ class Intake:
         """Store what an event says as a message. `instance` tells it from other sendings under the same uid."""
         id, sender = f"tak-{digest(event.uid, instance, text)}", sender and sender[:MAX_NAME]
         at = self._log.clock() - event.age(utc_now())
-        return self._desk.receive(text[:MAX_CHARACTERS], id=id, sender=sender, at=at, source=ENGINE, by=author(sender))
+        text = text[:MAX_CHARACTERS].translate(_GARBLED)
+        return self._desk.receive(text, id=id, sender=sender, at=at, source=ENGINE, by=author(sender))
 
     def _cautions(self, event: Cot) -> Iterator[str]:
         if event.element.get("opex", "o")[:1] in ("e", "s") and not self._log.exercise:
