@@ -13,7 +13,7 @@ from beacon.core.errors import BeaconError
 from beacon.field.intake.desk import MAX_NAME, Reply
 from beacon.field.intake.readback import read_back
 from beacon.field.links.link import PATIENCE_S
-from beacon.field.links.tak.cot import MAX_UID, Cot
+from beacon.field.links.tak.cot import Cot
 from beacon.field.links.tak.identity import Identity, digest
 from beacon.field.links.tak.incoming import ENGINE, Intake, author
 from beacon.field.links.tak.outgoing import Composer
@@ -97,7 +97,7 @@ class Chat:
         if not (text := self._text_for_me(event)):
             return True
         uid = event.get("link", "uid") or event.get("__chat/chatgrp", "uid0") or event.uid
-        sender = Sender(uid[:MAX_UID], (event.get("__chat", "senderCallsign") or uid)[:MAX_NAME])
+        sender = Sender(uid[:MAX_NAME], (event.get("__chat", "senderCallsign") or uid)[:MAX_NAME])
         if len(self._unread) >= MOST_UNREAD or not self._messages.take(sender.uid):
             self._refuse(sender, digest(event.uid))
             return False
