@@ -1,7 +1,10 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
-from tests.scripted_model import ScriptedModel
-from tests.support import free_port, serving
+import httpx2
+
+from tests.scripted_model import ScriptedModel, held
+from tests.support import eventually, free_port, serving
 
 
 def test_a_city_is_reported_with_a_chart_and_the_credit(air):
@@ -48,3 +51,14 @@ def test_the_check_finds_a_backends_faults(air, app):
         assert line in out
     assert "sk-secret" not in out
     assert "/api/settings" not in dict(backend.posts)
+
+
+def test_a_server_that_is_stopped_answers_whoever_waits_for_a_hung_model():
+    with ThreadPoolExecutor() as pool, ScriptedModel() as model:
+        model.script(held(), held())
+        with serving(command="air serve", env={"BEACON_BASE_URL": model.url}) as server:
+            asked = pool.submit(
+                httpx2.post, f"{server.url}/api/run", json={"city": "Delhi"}, timeout=60, trust_env=False
+            )
+            eventually(lambda: len(model.requests) == 2, timeout=60)
+        assert "Beacon stopped" in asked.result().json()["engine_note"]
