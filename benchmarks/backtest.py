@@ -1,18 +1,21 @@
-"""How good the forecasts are, against simulated units whose future is known: `python -m benchmarks.backtest`."""
+"""How good the forecasts are, against simulated units whose future is known. Sixty units in each of six worlds are
+followed for two weeks, with surges, changes of tempo, missed reports and unreported deliveries, on seeds that played no
+part in choosing the constants. The error is that of the hours left. No real supply data has been tried.
+"""
 
-import argparse
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from statistics import fmean, median
+from statistics import fmean
 
-from beacon.core.console import say_table
 from beacon.field.analysis.supply.books import HISTORY
 from beacon.field.analysis.supply.burndown import Line, burndown
 from beacon.field.analysis.supply.series import Series
+from benchmarks.figures import Figure
 from benchmarks.simulation import WORLDS, World, simulate
 
 SERIES = Series("Unit", "unit", "diesel", "diesel", "III", ())
-METHODS = ("Beacon", "last interval", "overall average")
+SEEDS = range(1000, 1060)
+"""The constants were chosen on seeds below 100."""
 
 
 @dataclass(frozen=True)
@@ -53,23 +56,18 @@ def trials(world: World, seeds: Iterable[int]) -> Iterator[Trial]:
             yield Trial(tuple(abs(one / truth - 1) for one in hours), forecast.low <= truth <= forecast.high)
 
 
-def row(name: str, results: Sequence[Trial]) -> list[str]:
-    errors = zip(*(trial.errors for trial in results), strict=True)
-    cells = [f"{fmean(method):.1%} / {median(method):.1%}" for method in errors]
-    return [name, str(len(results)), *cells, f"{fmean(trial.covered for trial in results):.1%}"]
+def figures() -> Iterator[Figure]:
+    results = {world.name: list(trials(world, SEEDS)) for world in WORLDS}
+    every = [trial for found in results.values() for trial in found]
+    ours, last, overall = _mean_errors(every)
+    yield Figure(f"Mean error of {len(every):,} forecasts", ours, "%", at_most=min(last, overall))
+    yield Figure("The same, by the last interval alone", last, "%")
+    yield Figure("The same, by the overall average", overall, "%")
+    yield Figure("The 80% interval holds the truth", 100 * fmean(trial.covered for trial in every), "%")
+    for name, found in results.items():
+        ours, _, overall = _mean_errors(found)
+        yield Figure(f"World “{name}”, where the overall average errs by {overall:.1f}%", ours, "%")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--units", type=int, default=60, help="in each world")
-    parser.add_argument("--first-seed", type=int, default=1000, help="the constants were chosen on seeds below 100")
-    options = parser.parse_args()
-    seeds = range(options.first_seed, options.first_seed + options.units)
-    results = {world.name: list(trials(world, seeds)) for world in WORLDS}
-    results["all"] = [trial for found in results.values() for trial in found]
-    print("Error of the hours left, mean / median")
-    say_table([["world", "forecasts", *METHODS, "80% interval covers"], *map(row, results, results.values())])
-
-
-if __name__ == "__main__":
-    main()
+def _mean_errors(results: Sequence[Trial]) -> list[float]:
+    return [100 * fmean(method) for method in zip(*(trial.errors for trial in results), strict=True)]
