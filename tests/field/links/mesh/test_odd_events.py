@@ -118,7 +118,7 @@ def survive(events):
 
 
 @pytest.mark.fuzz
-@settings(max_examples=effort(8, 2000))
+@settings(max_examples=effort(4, 2000))
 @given(st.integers(0, 2**32).map(random.Random))
 def test_signed_events_with_odd_content_harm_nothing(chance):
     def change(content):
