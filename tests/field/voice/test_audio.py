@@ -1,5 +1,7 @@
+import io
 from contextlib import suppress
 
+import av
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -99,3 +101,15 @@ def test_a_long_message_is_cut_into_pieces_that_whisper_hears_whole():
     assert len(pieces) > 1
     assert max(map(len, pieces)) <= 30 * RATE
     assert sum(map(len, pieces)) > 0.95 * 5 * len(SPEECH)
+
+
+@pytest.mark.parametrize(("container", "sound"), [("mp4", "aac"), ("matroska", "flac")])
+def test_a_film_gives_its_sound(container, sound):
+    file = io.BytesIO()
+    with av.open(file, "w", format=container) as output:
+        pictures, speech = output.add_stream("mpeg4", rate=1), output.add_stream(sound, rate=RATE, layout="mono")
+        frame = av.AudioFrame.from_ndarray(SPEECH[None, :RATE], format="flt", layout="mono")
+        frame.sample_rate, frame.pts = RATE, 0
+        output.mux([*pictures.encode(av.VideoFrame(640, 480)), *pictures.encode(None)])
+        output.mux([*speech.encode(frame), *speech.encode(None)])
+    assert len(decode(file.getvalue(), "film")) == pytest.approx(RATE, rel=0.1)
