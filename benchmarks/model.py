@@ -1,9 +1,10 @@
 """The built-in reader beside a real llama-server, on the same 30 messages, drawn from the corpus with a fixed seed.
 
-The model is SmolLM2-135M-Instruct in 8 bits, on two threads, with replies capped at 96 tokens. It is far too small for
-the job, and conda-forge's llama-server uses no AVX. So its rows show what the guards let through from a bad model, and
-say nothing of a capable one or of its speed. The comparison also favours the reader: it has been mended against this
-corpus, whose labels are model-labelled. [Reading](reading.md) has its figures on messages that it had not seen.
+The model is SmolLM2-135M-Instruct in 8 bits, on two threads. It is far too small for the job, and conda-forge's
+llama-server uses no AVX. To keep the run short its replies are capped at 96 tokens, which a long call would not fit.
+So its rows show what the guards let through from a bad model, and say nothing of a capable one or of its speed. The
+comparison also favours the reader: it has been mended against this corpus, whose labels are model-labelled.
+[Reading](reading.md) has its figures on messages that it had not seen.
 
 A message is wholly right if `beacon eval` finds no fault in it. A critical error would send the wrong help, or none,
 or to the wrong place, or invent a call for fire. Where the model fails, the message counts as wrong, even if the
