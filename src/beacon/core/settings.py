@@ -67,7 +67,8 @@ class AppSettings(BaseSettings):
         }
         keys: dict[int | str, str] = {name: key for key, variable in variables.items() for name in (key, variable)}
         faults = [fault | {"loc": [keys.get(part, part) for part in fault["loc"]]} for fault in error.errors()]
-        named = [variable for key, variable in variables.items() if any(f["loc"][:1] == [key] for f in faults)]
+        bad = {keys.get(part) for fault in error.errors() for part in fault["loc"][:1]}
+        named = [variable for key, variable in variables.items() if key in bad]
         return f"bad setting ({listed(['flag', *(named or ['variable']), FILE_NAME], 'or')}): {describe(faults)}"
 
     def save(self, values: Mapping[str, Any]) -> Path:

@@ -46,7 +46,8 @@ class Offer:
 class _Client(httpx2.AsyncClient):
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         """A reply is read whole, and no further than the limit, however small it was while compressed."""
-        reply, body = await super().send(request, **options | {"stream": True}), bytearray()
+        options["stream"] = True
+        reply, body = await super().send(request, **options), bytearray()
         async with aclosing(reply):
             async for chunk in reply.aiter_bytes():
                 body += chunk
