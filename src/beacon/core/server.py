@@ -2,9 +2,11 @@
 
 import asyncio
 import gc
+import signal
 import socket
+import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import uvicorn
@@ -60,5 +62,8 @@ def serve(
     server = app.state.server = _Server(config, interrupt)
     # What is loaded by now stays for good, and looking through it for garbage would stall a request for 50 ms.
     gc.freeze()
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            # A service manager's stop then lets the caller close what it has open and exit with 0, as Ctrl+C does.
+            stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
         server.run(sockets=[listener])

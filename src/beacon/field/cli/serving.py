@@ -1,7 +1,6 @@
 """`beacon serve`, and what every command that serves shares."""
 
 import logging
-import signal
 import socket
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -96,6 +95,4 @@ class Door:
             say(f"From another device, open {' or '.join(others)}" if others else "This machine is on no network.")
         if self._outward and not self._certificate:
             note("warning: tokens cross the network unencrypted, and phones allow no microphone: `beacon init --tls`")
-        # A service manager's stop then closes the node and exits with 0, as Ctrl+C does.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         server.serve(create(node, self._names), listener, self._certificate, self._key, node.agent.queue.stop)
