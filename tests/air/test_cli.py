@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 
-from tests.scripted_model import ScriptedModel, held
+from tests.scripted_model import ScriptedModel, dripping, held
 from tests.support import eventually, free_port, serving
 
 
@@ -51,6 +51,13 @@ def test_the_check_finds_a_backends_faults(air, app):
         assert line in out
     assert "sk-secret" not in out
     assert "/api/settings" not in dict(backend.posts)
+
+
+def test_the_check_gives_up_on_a_reply_that_never_ends(air):
+    with ScriptedModel() as backend:
+        backend.routes = {"/api/health": dripping().body}
+        _, out = air("check", backend.root, "--timeout", "0.5")
+    assert "failed  GET /api/health: no reply" in out
 
 
 def test_a_server_that_is_stopped_answers_whoever_waits_for_a_hung_model():

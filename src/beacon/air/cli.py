@@ -10,6 +10,7 @@ from beacon.air.contract import MAX_MESSAGE, ChatReply, Report
 from beacon.air.preferences import Language, Voice
 from beacon.core.console import JsonFlag, note, say, say_json
 from beacon.core.errors import BeaconError, InvalidInput
+from beacon.core.network import is_loopback
 from beacon.core.text import listed
 
 if TYPE_CHECKING:
@@ -68,7 +69,6 @@ def serve(
     """Serve the API and the app."""
     from beacon.air.api import create_app
     from beacon.core import server
-    from beacon.core.web import is_loopback
 
     with _assistant(air_host=host, air_port=port) as assistant:
         host, port = assistant.settings.air_host, assistant.settings.air_port

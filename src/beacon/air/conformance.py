@@ -1,5 +1,6 @@
 """Testing any backend against the contract, by what its front ends rely on."""
 
+import time
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
@@ -9,7 +10,8 @@ from pydantic import BaseModel, HttpUrl, TypeAdapter, ValidationError
 from beacon.air import contract, scales
 from beacon.air.contract import BareChat, BareReport
 from beacon.air.preferences import Preferences, Shown
-from beacon.core.errors import InvalidInput, describe
+from beacon.core.errors import InvalidInput, TooLarge, describe
+from beacon.core.network import bounded, may_use_proxy
 from beacon.core.web import Problem
 
 NOWHERE = "Qzxwvutown"
@@ -43,8 +45,8 @@ def check(url: str, city: str, every_route: bool, timeout_s: float) -> Iterator[
     except ValidationError as error:
         raise InvalidInput(f"{url} is no address: {describe(error.errors())}") from None
     try:
-        with httpx2.Client(base_url=url, timeout=timeout_s, trust_env=url.startswith("https:")) as http:
-            for name, test in _Backend(http, city, every_route).tests():
+        with httpx2.Client(base_url=url, timeout=timeout_s, trust_env=may_use_proxy(url)) as http:
+            for name, test in _Backend(http, city, every_route, timeout_s).tests():
                 try:
                     test()
                     yield Finding(check=name, result="ok")
@@ -55,10 +57,11 @@ def check(url: str, city: str, every_route: bool, timeout_s: float) -> Iterator[
 
 
 class _Backend:
-    def __init__(self, http: httpx2.Client, city: str, every_route: bool) -> None:
+    def __init__(self, http: httpx2.Client, city: str, every_route: bool, timeout_s: float) -> None:
         self._http = http
         self._city = city
         self._every_route = every_route
+        self._timeout_s = timeout_s
 
     def tests(self) -> Iterator[tuple[str, Callable[[], object]]]:
         city, trial = {"city": self._city}, {"provider": "no-such-provider"}
@@ -135,12 +138,15 @@ class _Backend:
 
     def _send(self, route: str, body: object = None, status: int = 200) -> httpx2.Response:
         method, path = route.split()
+        deadline = time.monotonic() + self._timeout_s
         try:
             with self._http.stream(method, path, json=body) as streamed:
-                response = _whole(streamed)
+                response = _whole(streamed, deadline)
         except _UNREACHED:
             raise
-        except httpx2.HTTPError as error:
+        except TooLarge:
+            raise _Verdict("failed", f"the reply is over {MAX_REPLY_BYTES >> 20} MiB") from None
+        except (httpx2.HTTPError, TimeoutError) as error:
             raise _Verdict("failed", f"no reply ({type(error).__name__})") from None
         optional = not self._every_route and path not in ("/api/run", "/api/health")
         if optional and response.status_code in (404, 405) and response.status_code != status:
@@ -148,10 +154,8 @@ class _Backend:
         return response
 
 
-def _whole(streamed: httpx2.Response) -> httpx2.Response:
-    content = b""
-    for chunk in streamed.iter_bytes():
-        _require(len(content := content + chunk) <= MAX_REPLY_BYTES, f"the reply is over {MAX_REPLY_BYTES >> 20} MiB")
+def _whole(streamed: httpx2.Response, deadline: float) -> httpx2.Response:
+    content = b"".join(bounded(streamed.iter_bytes(), "the reply", MAX_REPLY_BYTES, deadline))
     headers = [pair for pair in streamed.headers.raw if pair[0].lower() == b"content-type"]
     return httpx2.Response(streamed.status_code, headers=headers, content=content)
 

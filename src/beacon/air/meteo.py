@@ -14,7 +14,8 @@ from pydantic_core import from_json
 
 from beacon.air.cache import DAY_S, KEPT_S, Cache, Kept
 from beacon.air.settings import Settings
-from beacon.core.errors import BeaconError
+from beacon.core.errors import BeaconError, TooLarge
+from beacon.core.network import bounded
 
 STALE_LIMIT_S = 6 * 3600
 PLACES_FRESH_S = 7 * DAY_S
@@ -208,17 +209,15 @@ class OpenMeteo:
                 del self._under_way[url]
 
     def _get(self, url: str) -> bytes:
-        limit_s, body = self._settings.air_timeout_s, b""
-        deadline, late = time.monotonic() + limit_s, Outage(f"did not answer in {limit_s:g} s")
+        limit_s = self._settings.air_timeout_s
+        deadline = time.monotonic() + limit_s
         try:
             with self._http.stream("GET", url, timeout=limit_s) as reply:
-                for chunk in reply.iter_bytes():
-                    if len(body := body + chunk) > MAX_REPLY_BYTES:
-                        raise Outage(f"gave a reply of over {MAX_REPLY_BYTES >> 20} MiB")
-                    if time.monotonic() > deadline:  # The client's own timeout starts again with each byte.
-                        raise late
-        except httpx2.TimeoutException:
-            raise late from None
+                body = b"".join(bounded(reply.iter_bytes(), "the reply", MAX_REPLY_BYTES, deadline))
+        except TooLarge:
+            raise Outage(f"gave a reply of over {MAX_REPLY_BYTES >> 20} MiB") from None
+        except (httpx2.TimeoutException, TimeoutError):
+            raise Outage(f"did not answer in {limit_s:g} s") from None
         except httpx2.HTTPError:
             raise Outage("could not be reached") from None
         if not reply.is_success:

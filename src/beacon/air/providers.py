@@ -2,17 +2,17 @@
 provider's key variable, Ollama."""
 
 import os
-import re
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import httpx2
+from pydantic import SecretStr, ValidationError
 
 from beacon.air.preferences import DEFAULT_MODEL, ModelChoice, Saved
 from beacon.air.settings import Settings
-from beacon.core.errors import InvalidInput
+from beacon.core.errors import InvalidInput, describe
 from beacon.core.models.model import Model
 from beacon.core.models.settings import ANTHROPIC_URL, OPENAI_URL, ModelSettings
 
@@ -92,10 +92,7 @@ class Providers:
         # The contract fills an omitted model with Groq's, whichever provider is named.
         left_out = choice.model == DEFAULT_MODEL and provider in _SERVICES
         model = "" if left_out else choice.model.removeprefix(f"{provider}/")
-        try:
-            return self._choice(provider, model, choice.base_url, key, "settings")
-        except InvalidInput as error:  # Core blames its flags and variables, which did not give these values.
-            raise type(error)(re.sub(r"^bad setting \(.*?\)", "bad value on the settings page", str(error))) from None
+        return self._choice(provider, model, choice.base_url, key, "settings")
 
     def model(self, choice: Choice) -> Model:
         """Its connection, which stays open for the next reply, until another model is chosen."""
@@ -119,20 +116,20 @@ class Providers:
             raise NoKey(f"{provider} needs a key: give one in the settings, or set {service.key_variable}")
         if provider == "ollama":
             model = model or os.environ.get("OLLAMA_MODEL", "")
-        # Each is given, even if empty, so that no BEACON_* variable sends its key to another service.
-        settings = ModelSettings.load(
-            home=self._settings.home,
-            provider="anthropic" if provider == "claude" else "openai",
-            use_openai=False,
-            use_claude=False,
-            model=model or service.model,
-            base_url=url or os.environ.get(service.url_variable) or service.url or str(self._settings.air_ollama_url),
-            api_key=key,
-        )
         try:
-            httpx2.URL(settings.endpoint.url)
-        except httpx2.InvalidURL as error:
-            raise InvalidInput(f"bad setting ({source}): base_url: {error}") from None
+            # Each is given, even if empty, so that no BEACON_* variable sends its key to another service.
+            settings = ModelSettings(
+                home=self._settings.home,
+                provider="anthropic" if provider == "claude" else "openai",
+                use_openai=False,
+                use_claude=False,
+                model=model or service.model,
+                base_url=url or os.environ.get(service.url_variable) or service.url or str(self._settings.air_ollama_url),
+                api_key=SecretStr(key),
+            )
+        except ValidationError as error:
+            where = "on the settings page" if source == "settings" else f"for the model that {source} chose"
+            raise InvalidInput(f"bad value {where}: {describe(error.errors())}") from None
         return Choice(provider, source, settings)
 
     def _ollama_answers(self) -> bool:

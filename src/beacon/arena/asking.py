@@ -12,6 +12,7 @@ from beacon.arena.settings import ArenaSettings
 from beacon.core.console import note
 from beacon.core.models.model import Model
 from beacon.core.models.turns import ModelError
+from beacon.core.network import is_loopback
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -43,8 +44,6 @@ class Asker:
 @contextmanager
 def asking(settings: ArenaSettings) -> Iterator[Asker]:
     """Open the model, and say so if observations are about to leave this machine."""
-    from beacon.core.web import is_loopback
-
     with Model(settings) as model:
         if not is_loopback(urlsplit(model.endpoint.url).hostname or ""):
             note(f"Sending observations to {model.endpoint}.")

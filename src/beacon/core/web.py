@@ -1,6 +1,5 @@
 """What every app's server has: checks of Host and Origin, limits on bodies, and errors as `{"detail": ...}`."""
 
-import ipaddress
 from collections.abc import Collection, Sequence
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,6 +17,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from beacon.core.bodies import BodyGuard
 from beacon.core.errors import BeaconError, describe
+from beacon.core.network import is_loopback
 from beacon.core.text import without_surrogates
 
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -27,14 +27,6 @@ class Problem(BaseModel):
     """Why a request failed, and what to do about it."""
 
     detail: str
-
-
-def is_loopback(host: str) -> bool:
-    """Whether a name or address can only mean this machine."""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def new_app(

@@ -11,6 +11,7 @@ import httpx2
 from pydantic import AwareDatetime, BaseModel, Field, PlainSerializer
 
 from beacon.core.console import note
+from beacon.core.network import may_use_proxy
 from beacon.ship import labels
 from beacon.ship.config import Config
 from beacon.ship.events import Queue
@@ -75,7 +76,7 @@ class Discord:
 
     def __init__(self, url: str, token: str, config: Config, folder: Folder, repo: str, status: Callable[[], str]):
         self._client = httpx2.AsyncClient(
-            base_url=url, headers={"Authorization": f"Bot {token}"}, timeout=10, trust_env=url.startswith("https:")
+            base_url=url, headers={"Authorization": f"Bot {token}"}, timeout=10, trust_env=may_use_proxy(url)
         )
         self._config, self._path, self._repo, self._status = config, folder.discord, repo, status
         self._queue = Queue(folder)

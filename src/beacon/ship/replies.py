@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from beacon.core.errors import BeaconError, describe
+from beacon.core.errors import BeaconError, TooLarge, describe
+from beacon.core.network import gathered
 from beacon.ship.shapes import shaped
 
 T = TypeVar("T")
@@ -42,16 +43,15 @@ class Reply:
 
 async def reply_of(response: Any, pieces: AsyncIterator[bytes] | None = None) -> Reply:
     """Read and close a streamed response of httpx or of httpx2, which are alike. A wrapper may give its `pieces`."""
-    request, data = f"{response.request.method} {response.request.url.copy_with(query=None)}", bytearray()
+    request = f"{response.request.method} {response.request.url.copy_with(query=None)}"
     try:
-        async for piece in pieces or response.aiter_bytes():
-            data += piece
-            if len(data) > MAX_BYTES:
-                raise Unreachable(f"the answer to {request} is larger than the limit of {MAX_BYTES >> 20} MiB")
+        data = await gathered(pieces or response.aiter_bytes(), f"the answer to {request}", MAX_BYTES)
+    except TooLarge as error:
+        raise Unreachable(str(error)) from None
     finally:
         await response.aclose()
     try:
         body = from_json(data)
     except ValueError:
-        body = bytes(data)
+        body = data
     return Reply(request, response.status_code, body, response.links.get("next", {}).get("url"))

@@ -43,6 +43,7 @@ def test_an_address_is_taken_as_people_paste_it(typed):
     [
         ({"base_url": "localhost:11434"}, "such as http"),
         ({"base_url": "http://127.0.0.1:port"}, "base_url"),
+        *[({"base_url": url}, "such as http") for url in ("http://1.2.3.999", "http://127.0.0.1/\0", "http://xn--a")],
         ({"base_url": "http://me:secret@127.0.0.1"}, "BEACON_API_KEY"),
         ({"api_key": "secret\u200b"}, "copy it again"),
         ({"use_openai": True, "use_claude": True}, "set one"),
@@ -53,3 +54,10 @@ def test_bad_settings_name_the_cause_and_no_secret(settings, cause):
     with pytest.raises(InvalidInput, match=cause) as raised:
         ModelSettings.load(**settings)
     assert "secret" not in str(raised.value)
+
+
+def test_a_vendors_own_address_is_checked_only_where_it_is_used(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://[")
+    assert ModelSettings.load(use_claude=True).endpoint.url == ANTHROPIC_URL
+    with pytest.raises(InvalidInput, match="OPENAI_BASE_URL is not a web address"):
+        ModelSettings.load(use_openai=True)

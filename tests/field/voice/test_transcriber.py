@@ -1,9 +1,7 @@
 import email
 import json
 import socket
-import threading
 import wave
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from io import BytesIO
 
 import pytest
@@ -16,36 +14,33 @@ from beacon.field.voice.backends import LOCAL_MODEL, PROMPT, SpeechError
 from beacon.field.voice.transcriber import Transcriber
 from tests.field.voice.recordings import NO_SPEECH, SPEECH, SPOKEN, encoded
 from tests.local_models import pulled
+from tests.loopback import Loopback
+from tests.scripted_model import dripping
 from tests.support import GRID, REPORT, beacon
 
 
-class AudioRoute(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        form = email.message_from_bytes(f"Content-Type: {self.headers['Content-Type']}\n\n".encode() + body)
+class AudioRoute(Loopback):
+    def __init__(self):
+        self.requests, self.status, self.reply = [], 200, {"text": f" {REPORT}\n"}
+        super().__init__()
+
+    def answer(self, request):
+        form = email.message_from_bytes(f"Content-Type: {request.headers['Content-Type']}\n\n".encode() + request.data)
         fields = {
             part.get_param("name", header="Content-Disposition"): part.get_payload(decode=True)
             for part in form.get_payload()
         }
-        self.server.requests.append((self.path, self.headers["Authorization"], fields))
-        self.send_response(self.server.status)
-        self.end_headers()
-        self.wfile.write(json.dumps(self.server.reply).encode())
-
-    def log_message(self, *arguments):
-        pass
+        self.requests.append((request.path, request.headers["Authorization"], fields))
+        return self.status, self.reply, {}
 
 
 @pytest.fixture
 def server(monkeypatch):
     """A speech server that says what it is told to, and the settings that name it."""
-    with HTTPServer(("127.0.0.1", 0), AudioRoute) as server:
-        server.requests, server.status, server.reply = [], 200, {"text": f" {REPORT}\n"}
+    with AudioRoute() as server:
         monkeypatch.setenv("BEACON_VOICE_BACKEND", "server")
-        monkeypatch.setenv("BEACON_VOICE_URL", f"http://127.0.0.1:{server.server_port}/api/v1/")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("BEACON_VOICE_URL", f"{server.url}/api/v1/")
         yield server
-        server.shutdown()
 
 
 def post(client, data):
@@ -98,6 +93,13 @@ def test_a_failing_server_is_502(server, client, status, reply, remedy):
     response = post(client, SPOKEN.read_bytes())
     assert response.status_code == 502
     assert remedy in response.json()["detail"]
+
+
+def test_a_reply_that_never_ends_is_given_up_on(server, monkeypatch):
+    monkeypatch.setattr("beacon.field.voice.backends.SERVER_TIMEOUT_S", 0.5)
+    server.reply = dripping().body
+    with pytest.raises(SpeechError, match="did not answer"):
+        heard()
 
 
 def test_a_server_that_is_down_is_named():

@@ -18,6 +18,7 @@ from beacon.arena.world import WorldModel
 from beacon.core.console import JsonFlag, say, say_json, say_table
 from beacon.core.errors import InvalidInput
 from beacon.core.files import write_private
+from beacon.core.network import is_loopback
 from beacon.core.text import counted
 
 Format = Literal["html", "argdown", "json"]
@@ -88,9 +89,9 @@ def serve(
 ) -> None:
     """Serve the reports and the API."""
     from beacon.arena.api import create_app
-    from beacon.core import server, web
+    from beacon.core import server
 
-    if not web.is_loopback(host):
+    if not is_loopback(host):
         raise InvalidInput(f"--host {host} would let anyone on the network read the observations: use 127.0.0.1")
     with server.bind(host, port) as listener, Workspace(ArenaSettings.load(arena_judge=judge)) as workspace:
         say(f"The arena is at {server.url_of(listener)}")

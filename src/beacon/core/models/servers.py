@@ -8,6 +8,8 @@ from typing import Any, Literal, Self
 import httpx2
 from pydantic_core import from_json
 
+from beacon.core.errors import TooLarge
+from beacon.core.network import gathered, may_use_proxy
 from beacon.core.models.settings import LEMONADE_URL, OPENAI_URL, Endpoint
 from beacon.core.models.turns import ModelError
 
@@ -47,22 +49,18 @@ class _Client(httpx2.AsyncClient):
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         """A reply is read whole, and no further than the limit, however small it was while compressed."""
         options["stream"] = True
-        reply, body = await super().send(request, **options), bytearray()
-        async with aclosing(reply):
-            async for chunk in reply.aiter_bytes():
-                body += chunk
-                if len(body) > MAX_REPLY_BYTES:
-                    raise ModelError(
-                        f"the reply from {request.url.host} is larger than the limit of {MAX_REPLY_BYTES >> 20} MiB: "
-                        "check BEACON_BASE_URL"
-                    )
+        async with aclosing(await super().send(request, **options)) as reply:
+            try:
+                body = await gathered(reply.aiter_bytes(), f"the reply from {request.url.host}", MAX_REPLY_BYTES)
+            except TooLarge as error:
+                raise ModelError(f"{error}: check BEACON_BASE_URL") from None
         headers = [pair for pair in reply.headers.raw if pair[0].lower() != b"content-encoding"]
-        return httpx2.Response(reply.status_code, headers=headers, content=bytes(body), request=request)
+        return httpx2.Response(reply.status_code, headers=headers, content=body, request=request)
 
 
 def http_client(url: str, **options: Any) -> httpx2.AsyncClient:
-    """A server on plain HTTP is a local one, which the proxy of the environment must not see."""
-    return _Client(trust_env=url.startswith("https:"), **options)
+    """A client for a model's server."""
+    return _Client(trust_env=may_use_proxy(url), **options)
 
 
 def unreachable(endpoint: Endpoint) -> ModelError:

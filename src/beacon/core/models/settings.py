@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, field_validator, model_validator
 
+from beacon.core.network import host_of
 from beacon.core.settings import AppSettings
 
 Provider = Literal["openai", "anthropic", "claude-cli"]
@@ -88,7 +89,7 @@ class ModelSettings(AppSettings):
         if url is None:
             return None
         parts = urlsplit(url.strip())
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        if not host_of(parts.geturl()):
             raise ValueError("should be an address such as http://127.0.0.1:11434/v1")
         if parts.username or parts.query:
             raise ValueError("should hold no user name, password or query: a key goes in BEACON_API_KEY")
@@ -108,6 +109,14 @@ class ModelSettings(AppSettings):
             raise ValueError("BEACON_USE_OPENAI contradicts BEACON_USE_CLAUDE or BEACON_PROVIDER: set one")
         if self.use_claude and self.provider == "openai":
             raise ValueError("BEACON_USE_CLAUDE contradicts BEACON_PROVIDER=openai: set one")
+        return self
+
+    @model_validator(mode="after")
+    def _vendors_address(self) -> Self:
+        vendors = {"OPENAI": self.use_openai, "ANTHROPIC": self.use_claude or self.provider == "anthropic"}
+        for variable in (f"{vendor}_BASE_URL" for vendor, chosen in vendors.items() if chosen and not self.base_url):
+            if (url := os.environ.get(variable)) and not host_of(url):
+                raise ValueError(f"{variable} is not a web address: correct it or unset it")
         return self
 
 

@@ -13,7 +13,7 @@ import beacon
 from beacon.core import server
 from beacon.core.console import note, say
 from beacon.core.errors import InvalidInput
-from beacon.core.web import is_loopback
+from beacon.core.network import is_loopback
 from beacon.field.access.machine import own_addresses, own_names
 from beacon.field.api.app import create_app
 from beacon.field.cli.options import AutoConfirmFlag, DbOption, HostOption, PortOption, open_node

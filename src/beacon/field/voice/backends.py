@@ -2,13 +2,15 @@
 
 import re
 import threading
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pydantic import BaseModel, Field, ValidationError
 
 from beacon.core import hub
-from beacon.core.errors import BeaconError
+from beacon.core.errors import BeaconError, TooLarge
+from beacon.core.network import bounded, may_use_proxy
 
 if TYPE_CHECKING:
     from beacon.field.voice.audio import Samples
@@ -122,7 +124,6 @@ class SpeechServer:
     def hear(self, speech: "Samples") -> str:
         import httpx2
 
-        from beacon.core.web import is_loopback
         from beacon.field.voice.audio import as_wav
 
         url = httpx2.URL(self._url)
@@ -135,15 +136,13 @@ class SpeechServer:
                 data={"model": self.model, "language": "en", "prompt": PROMPT, "response_format": "json"},
                 files={"file": ("speech.wav", as_wav(speech), "audio/wav")},
                 timeout=httpx2.Timeout(SERVER_TIMEOUT_S, connect=5),
-                trust_env=not is_loopback(url.host),
+                trust_env=may_use_proxy(self._url),
             ) as response:
-                reply = b""
-                for piece in response.iter_raw():
-                    if len(reply := reply + piece) > MAX_REPLY_BYTES:
-                        raise SpeechError(
-                            f"{server} sent more than {MAX_REPLY_BYTES >> 20} MiB: check BEACON_VOICE_URL"
-                        )
-        except httpx2.HTTPError as error:
+                deadline = time.monotonic() + SERVER_TIMEOUT_S
+                reply = b"".join(bounded(response.iter_raw(), f"the reply of {server}", MAX_REPLY_BYTES, deadline))
+        except TooLarge as error:
+            raise SpeechError(f"{error}: check BEACON_VOICE_URL") from None
+        except (httpx2.HTTPError, TimeoutError) as error:
             raise SpeechError(
                 f"{server} did not answer ({type(error).__name__}): start it, or check BEACON_VOICE_URL"
             ) from None

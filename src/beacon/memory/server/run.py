@@ -6,6 +6,7 @@ from logging.handlers import RotatingFileHandler
 
 from beacon.core.console import say
 from beacon.core.errors import InvalidInput, StorageError
+from beacon.core.network import is_loopback
 from beacon.memory.memory import Memory
 from beacon.memory.server.tools import create_server
 from beacon.memory.settings import MemorySettings
@@ -22,11 +23,11 @@ def over_stdio(memory: Memory) -> None:
 
 def over_http(memory: Memory) -> None:
     """Serve until interrupted."""
-    from beacon.core import server, web
+    from beacon.core import server
     from beacon.memory.server.app import create_app
 
     host = memory.settings.memory_host
-    if not web.is_loopback(host):
+    if not is_loopback(host):
         raise InvalidInput(f"{host} is not a loopback address, and whoever reaches the server can read your code")
     listener, app = server.bind(host, memory.settings.memory_port), create_app(memory)
     _begin(memory)

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import httpx2
 
+from beacon.core.network import may_use_proxy
 from beacon.ship.forges import payloads
 from beacon.ship.forges.forge import Check, Forge, Json, Outcome, Pull, Review, Stance, pull_of, words
 from beacon.ship.replies import Reply, Unreachable, reply_of
@@ -125,7 +126,7 @@ class Gitea(Forge):
             headers={"Authorization": f"Bearer {self._token}"},
             timeout=httpx2.Timeout(_TIMEOUT_S, connect=10),
             follow_redirects=True,
-            trust_env=self.url.startswith("https:"),
+            trust_env=may_use_proxy(self.url),
         )
 
     def _label_key(self, label: payloads.Label) -> str:

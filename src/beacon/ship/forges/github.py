@@ -12,6 +12,7 @@ from githubkit.exception import RateLimitExceeded, RequestError, RequestFailed
 from pydantic import BaseModel
 
 from beacon.core.console import note
+from beacon.core.network import may_use_proxy
 from beacon.ship.forges import payloads
 from beacon.ship.forges.forge import Check, Forge, Json, Outcome, Pull, Review, Stance, pull_of, words
 from beacon.ship.replies import Reply, Unreachable, reply_of
@@ -66,7 +67,7 @@ class GitHub(Forge):
             timeout=60,
             auto_retry=False,
             cache_strategy=MemCacheStrategy(),
-            trust_env=url.startswith("https:"),
+            trust_env=may_use_proxy(url),
         )
         self._turn = asyncio.Lock()
         self._write_gap_s = write_gap_s

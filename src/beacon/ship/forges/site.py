@@ -5,15 +5,13 @@ import os
 import re
 import shutil
 import subprocess
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import httpx2
-
 from beacon.core.errors import InvalidInput
 from beacon.core.extras import require
+from beacon.core.network import host_of
 from beacon.ship.config import Config, ForgeKind
 from beacon.ship.forges.forge import Forge
 from beacon.ship.settings import ShipSettings
@@ -97,7 +95,9 @@ def site_of(remote: str, config: Config) -> Site:
     repo = repo or (parts and parts["repo"])
     if not (url and repo):
         raise InvalidInput("origin does not show where the forge is: set forge_url and repo in .beacon/config.json")
-    url, host = url.rstrip("/"), _host_of(url)
+    if not (host := host_of(url)):
+        raise InvalidInput(f"{url} is not a forge's address: set forge_url in .beacon/config.json")
+    url = url.rstrip("/")
     kind = config.forge or ("github" if "github" in host else "gitea")
     if kind == "gitea":
         url = url.removesuffix("/api/v1")
@@ -106,11 +106,3 @@ def site_of(remote: str, config: Config) -> Site:
     elif not config.forge_url:
         url += "/api/v3"
     return Site(kind, url, repo, remote)
-
-
-def _host_of(url: str) -> str:
-    with suppress(ValueError, httpx2.InvalidURL):
-        parts = urlsplit(url)
-        if parts.hostname and parts.port != 0 and httpx2.URL(url).host:
-            return parts.hostname
-    raise InvalidInput(f"{url} is not a forge's address: set forge_url in .beacon/config.json")

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 from urllib.parse import urlsplit
 
+from beacon.core.network import is_loopback
 from beacon.core.errors import InvalidInput
 from beacon.core.extras import require
 from beacon.core.text import without_surrogates
@@ -36,8 +37,6 @@ class Foundry:
     """One thread's client. It repeats nothing but a call whose token had expired: the link does the waiting."""
 
     def __init__(self, settings: Settings) -> None:
-        from beacon.core.web import is_loopback  # It brings in FastAPI, which no plain command needs.
-
         url = (settings.aip_base_url or "").strip()
         try:
             self._url = urlsplit(url if "://" in url else f"https://{url}")

@@ -8,6 +8,8 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from beacon.core.errors import TooLarge
+from beacon.core.network import bounded
 from beacon.core.text import without_surrogates
 from beacon.field.forms.base import phrase
 from beacon.field.times import utc_now
@@ -27,18 +29,17 @@ def bound(answer: Any, timeout_s: float) -> None:
     """Limit the size and the time of an httpx reply's body. httpx itself limits only the wait for each piece."""
     if answer.headers.get("content-encoding", "identity").lower() not in ("identity", "gzip"):
         raise Unreadable("its reply is packed in a way that was not asked for")
-    pieces, deadline = answer.iter_bytes(), time.monotonic() + timeout_s
+    pieces = bounded(answer.iter_bytes(), "its reply", MAX_BYTES, time.monotonic() + timeout_s)
 
-    def bounded() -> Iterator[bytes]:
-        size = 0
-        for piece in pieces:
-            if (size := size + len(piece)) > MAX_BYTES:
-                raise Unreadable(f"its reply is larger than the limit of {MAX_BYTES >> 20} MiB")
-            if time.monotonic() > deadline:
-                raise Unreadable(f"no whole answer in {timeout_s:g} s")
-            yield piece
+    def explained() -> Iterator[bytes]:
+        try:
+            yield from pieces
+        except TooLarge as error:
+            raise Unreadable(str(error)) from None
+        except TimeoutError:
+            raise Unreadable(f"no whole answer in {timeout_s:g} s") from None
 
-    answer.iter_bytes = bounded
+    answer.iter_bytes = explained
 
 
 def as_object(body: bytes) -> Json | None:
