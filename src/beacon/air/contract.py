@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema, field_validator
 
 from beacon.air.scales import Level, Pollutant, UsLevel
+from beacon.core.models.turns import Fault
 
 MAX_CITY, MAX_MESSAGE = 80, 400
 CREDIT = (
@@ -13,7 +14,6 @@ CREDIT = (
     "air from CAMS, places from GeoNames."
 )
 
-Fault = Literal["auth", "rate_limit", "connection", "unknown"]
 # JSON Schema's `date-time` would promise an offset.
 WallClock = Annotated[datetime, WithJsonSchema({"type": "string", "examples": ["2026-03-09T14:00:00"]})]
 

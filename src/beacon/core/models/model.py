@@ -126,7 +126,7 @@ class Model:
 
         if self.endpoint.url in (OPENAI_URL, ANTHROPIC_URL) and not self.endpoint.key:
             variable = f"{self.endpoint.provider.upper()}_API_KEY"
-            raise ModelError(f"{self.endpoint.url} needs a key: set BEACON_API_KEY or {variable}")
+            raise ModelError(f"{self.endpoint.url} needs a key: set BEACON_API_KEY or {variable}", "auth")
         if self.endpoint.provider != "openai":
             return "other"
         async with Server(self.endpoint) as server:
@@ -157,7 +157,7 @@ class Model:
         except CancelledError:
             raise stopped from None
         except TimeoutError:
-            failure = ModelError(f"{self.endpoint} timed out, with no answer in {limit_s:g} s: check the server")
+            failure = ModelError(f"{self.endpoint} timed out, with no answer in {limit_s:g} s: check the server", "connection")
         except ModelError as error:
             failure = error
         else:

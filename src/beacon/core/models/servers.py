@@ -68,7 +68,8 @@ def unreachable(endpoint: Endpoint) -> ModelError:
     server = "Lemonade Server" if endpoint.url == LEMONADE_URL else "the server"
     return ModelError(
         f"the model was not reached at {endpoint.url}: start {server} or correct BEACON_BASE_URL; "
-        "`beacon doctor` checks the set-up"
+        "`beacon doctor` checks the set-up",
+        "connection",
     )
 
 

@@ -2,17 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from beacon.core.errors import BeaconError
 
 Schema = dict[str, Any]
+Fault = Literal["auth", "rate_limit", "connection", "unknown"]
 
 
 class ModelError(BeaconError):
     """The model could not be reached, or gave no usable reply."""
 
     status = 502
+
+    def __init__(self, message: str, kind: Fault = "unknown") -> None:
+        super().__init__(message)
+        self.kind = kind
 
 
 @dataclass(frozen=True)

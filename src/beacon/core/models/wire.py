@@ -18,7 +18,7 @@ from beacon.core.extras import require
 from beacon.core.models.dialects import extra_body
 from beacon.core.models.servers import HOW_TO_WIDEN, Kind, http_client, unreachable
 from beacon.core.models.settings import OPENAI_URL, ModelSettings
-from beacon.core.models.turns import Brief, Call, ModelError, Turn, Usage
+from beacon.core.models.turns import Brief, Call, Fault, ModelError, Turn, Usage
 from beacon.core.text import without_surrogates
 
 History = list[messages.ModelMessage]
@@ -158,7 +158,7 @@ class Wire:
         if isinstance(error, exceptions.ModelContextWindowExceededError) or "context size" in str(error.body):
             remedy = HOW_TO_WIDEN[kind]
         said = self._quoted(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body)
-        return ModelError(f"{self._endpoint} answered {error.status_code} ({said}): {remedy}")
+        return ModelError(f"{self._endpoint} answered {error.status_code} ({said}): {remedy}", _fault(error))
 
     def _quoted(self, said: object) -> str:
         """A server's words, short, and without the key that some servers repeat."""
@@ -236,6 +236,14 @@ def _arguments(call: messages.ToolCallPart) -> dict[str, Any] | None:
     except (ValueError, TypeError):
         return None
     return arguments if isinstance(arguments, dict) else None
+
+
+def _fault(error: exceptions.ModelHTTPError) -> Fault:
+    # Gemini has no status of its own for a bad key.
+    names_the_key = any(words in str(error.body) for words in ("API_KEY_INVALID", "API key"))
+    if error.status_code in (401, 403) or (error.status_code == 400 and names_the_key):
+        return "auth"
+    return "rate_limit" if error.status_code == 429 else "unknown"
 
 
 def _own_cause(error: BaseException | None) -> ModelError | None:
