@@ -29,7 +29,7 @@ def test_a_bad_value_or_file_is_named(monkeypatch, home):
         Example.load(color="red")
     home.mkdir()
     (home / "beacon.toml").write_text("colour = ")
-    with pytest.raises(InvalidInput, match=r"beacon\.toml is not valid TOML"):
+    with pytest.raises(UnusableFile, match=r"beacon\.toml is not valid TOML"):
         Example.load()
 
 

@@ -1,5 +1,6 @@
-"""JSON and YAML from users' files, read within limits."""
+"""JSON, TOML and YAML from users' files, read within limits."""
 
+import tomllib
 from typing import Any
 
 from pydantic_core import from_json
@@ -20,6 +21,16 @@ def parse_json(text: str | bytes, name: str) -> Any:
         if str(error).startswith("recursion limit"):
             raise TooLarge(f"{name} is nested more than {MAX_JSON_DEPTH} deep") from None
         raise UnusableFile(f"{name} is not valid JSON: {error}") from None
+
+
+def parse_toml(text: str, name: str) -> dict[str, Any]:
+    """The tables, or an error that says where they break."""
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise TooLarge(f"{name} is nested too deep") from None
+    except ValueError as error:
+        raise UnusableFile(f"{name} is not valid TOML: {error}") from None
 
 
 def parse_yaml(text: str, name: str) -> Any:

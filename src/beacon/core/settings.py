@@ -1,7 +1,6 @@
 """Settings of any app: flag, then `BEACON_*` variable, then file, then default."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -13,6 +12,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, Pydant
 
 from beacon.core.errors import InvalidInput, describe
 from beacon.core.files import read_text, write_private
+from beacon.core.parsing import parse_toml
 from beacon.core.text import listed
 
 FILE_NAME = "beacon.toml"
@@ -92,11 +92,4 @@ class AppSettings(BaseSettings):
 
 
 def _read_file(path: Path) -> dict[str, Any]:
-    if not path.exists():
-        return {}
-    try:
-        return tomllib.loads(read_text(path, MAX_FILE_BYTES))
-    except RecursionError:
-        raise InvalidInput(f"{path} is not valid TOML: it is nested too deep") from None
-    except ValueError as error:
-        raise InvalidInput(f"{path} is not valid TOML: {error}") from None
+    return parse_toml(read_text(path, MAX_FILE_BYTES), str(path)) if path.exists() else {}

@@ -40,7 +40,7 @@ def test_a_unit_adds_its_own_names(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"units = [", "not usable"),
+        (b"units = [", "not valid TOML"),
         (b"\0\xff\0", "not a text file"),
         pytest.param(b"units = " + b"[" * 5000, "nested too deep", id="deep"),
         pytest.param(b"#" * (MAX_FILE_BYTES + 1), "limit of 1 M", id="large"),

@@ -1,7 +1,6 @@
 """Names of supplies, measures and units, from data files that a unit can extend."""
 
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, Self
 
 from beacon.core.errors import UnusableFile
 from beacon.core.files import read_text
+from beacon.core.parsing import parse_toml
 from beacon.field.reader.slips import nearest
 from beacon.field.reader.words import LETTER_NAMES, NUMBERS, POINTS
 
@@ -70,9 +70,7 @@ class Vocabulary:
         vocabulary = cls()
         for path in (DATA / "vocabulary.toml", *map(Path, extra)):
             try:
-                vocabulary = vocabulary._extended(tomllib.loads(read_text(path, MAX_FILE_BYTES)))
-            except RecursionError:
-                raise UnusableFile(f"the vocabulary file {path} is not usable: it is nested too deep") from None
+                vocabulary = vocabulary._extended(parse_toml(read_text(path, MAX_FILE_BYTES), str(path)))
             except ValueError as error:
                 raise UnusableFile(f"the vocabulary file {path} is not usable: {error}") from None
         return vocabulary

@@ -212,6 +212,7 @@ def test_a_bad_set_up_is_named_and_loses_nothing(start, caplog, settings, state,
     ("text", "cause"),
     [
         ("[actions", "not valid TOML"),
+        pytest.param("format = " + "9" * 5000, "not valid TOML", id="digits"),
         ("format = 2", "format"),
         ("[actions.fires]\naction = 'x'", "actions.fires"),
         ("[actions.event]\nacton = 'x'", "acton: no such field"),

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from beacon.core.errors import UnusableFile, describe
 from beacon.core.files import read_text
+from beacon.core.parsing import parse_toml
 from beacon.field.forms import FORMS, Form, Medevac, Reroute
 from beacon.field.forms.reroute import Route
 from beacon.field.links.deliveries import Delivery
@@ -87,10 +88,8 @@ class Ontology(_Table):
         """The shipped mapping, with what the file at `path` changes."""
         tables = tomllib.loads(shipped())
         try:
-            own = tomllib.loads(read_text(path.expanduser())) if path else {}
+            own = parse_toml(read_text(path.expanduser()), str(path)) if path else {}
             return cls.model_validate(_laid_over(tables, own, depth=2))
-        except tomllib.TOMLDecodeError as error:
-            raise UnusableFile(f"{path} is not valid TOML: {error}") from None
         except ValidationError as error:
             raise UnusableFile(f"{path}: {describe(error.errors())}; `beacon links mapping` prints a model") from None
 
