@@ -21,6 +21,14 @@ def test_flag_then_variable_then_file_then_default(monkeypatch):
     assert Example.load(colour="flag").colour == "flag"
 
 
+def test_a_tilde_in_the_home_folder_is_the_users_for_every_file(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("BEACON_HOME", "~/post")
+    monkeypatch.chdir(tmp_path)
+    assert Example.load().save({"size": 2}) == tmp_path / "post" / "beacon.toml"
+    assert Example.load().size == 2
+
+
 def test_a_bad_value_or_file_is_named(monkeypatch, home):
     monkeypatch.setenv("BEACON_SIZE", "large")
     with pytest.raises(InvalidInput, match=r"BEACON_SIZE or beacon\.toml\): size: Input should be a valid integer"):

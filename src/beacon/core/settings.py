@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 import platformdirs
 import tomli_w
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from beacon.core.errors import InvalidInput, describe
@@ -59,6 +59,12 @@ class AppSettings(BaseSettings):
         except ValidationError as error:
             raise InvalidInput(cls._explained(error)) from None
 
+    @field_validator("home")
+    @classmethod
+    def _expanded(cls, home: Path) -> Path:
+        """No shell has seen a variable that a service manager or an MCP client sets."""
+        return Path(os.path.expanduser(home))  # noqa: PTH111 - a `Path` would raise for an unknown user
+
     @classmethod
     def _explained(cls, error: ValidationError) -> str:
         """Names each bad setting by its key and by its variable. Pydantic gives only one or the other."""
@@ -87,7 +93,7 @@ class AppSettings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         home = init_settings().get("home") or os.environ.get("BEACON_HOME")
-        folder = Path(home or cls.model_fields["home"].get_default(call_default_factory=True))
+        folder = cls._expanded(home or cls.model_fields["home"].get_default(call_default_factory=True))
         return init_settings, env_settings, InitSettingsSource(settings_cls, _read_file(folder / FILE_NAME))
 
 
