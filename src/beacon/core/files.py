@@ -1,7 +1,6 @@
 """Reading users' files within limits and as people save them, and writing files that a crash cannot leave half done."""
 
 import codecs
-import io
 import os
 import sys
 from collections.abc import Iterator
@@ -13,7 +12,6 @@ from beacon.core.errors import StorageError, TooLarge, UnusableFile
 
 MAX_BYTES = 256 << 20
 """For a file whose reader sets no limit of its own."""
-MAX_MEMBERS = 2000
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKS = (
@@ -49,7 +47,12 @@ def read_input(path: Path, limit: int = MAX_BYTES) -> tuple[bytes, str]:
 def require_size(size: int, name: str, limit: int) -> None:
     """Refuse a file of more than `limit` bytes."""
     if size > limit:
-        raise TooLarge(f"{name} is larger than the limit of {_in_words(limit)}")
+        raise TooLarge(f"{name} is larger than the limit of {in_mebibytes(limit)}")
+
+
+def in_mebibytes(size: int) -> str:
+    """Or in bytes, if that would be no whole number."""
+    return f"{size:,} bytes" if size % (1 << 20) else f"{size >> 20} MiB"
 
 
 def decode_text(data: bytes, name: str) -> str:
@@ -62,26 +65,6 @@ def decode_text(data: bytes, name: str) -> str:
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise UnusableFile(f"{name} is not a text file: save it as UTF-8")
-
-
-def unzip(data: bytes, name: str, limit: int) -> dict[str, bytes]:
-    """The members of a zip archive, which may unpack to `limit` bytes in all, whatever its headers claim."""
-    import zipfile
-    import zlib
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = archive.infolist()
-            if len(members) > MAX_MEMBERS:
-                raise TooLarge(f"{name} holds more than the limit of {MAX_MEMBERS:,} files")
-            if sum(member.file_size for member in members) > limit:
-                raise TooLarge(f"{name} unpacks to more than the limit of {_in_words(limit)}")
-            # `zipfile` bounds its work only for these two methods, and only in a read that is given a size.
-            if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
-                raise UnusableFile(f"{name} is packed by an unusual method: save it again")
-            return {member.filename: archive.open(member).read(member.file_size) for member in members}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError):
-        raise UnusableFile(f"{name} is damaged, or needs a password: save it again") from None
 
 
 @contextmanager
@@ -115,10 +98,6 @@ def _read(file: BinaryIO, name: str, limit: int) -> bytes:
     data = file.read(limit + 1)
     require_size(len(data), name, limit)
     return data
-
-
-def _in_words(size: int) -> str:
-    return f"{size:,} bytes" if size % (1 << 20) else f"{size >> 20} MiB"
 
 
 def _likely_encodings(data: bytes) -> tuple[str, ...]:

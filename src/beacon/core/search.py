@@ -1,7 +1,5 @@
 """What every search by words shares."""
 
-import re
-
 GRAMMAR = frozenset(
     """a about after again all also an and another any are as at be been before being both but by can could did
     do does each else for from has have how i if in into is it its just me my no not of on or other our own s
@@ -9,14 +7,3 @@ GRAMMAR = frozenset(
     when where whether which while who whose why will with would you your""".split()
 )
 """English words that never say what a question is about."""
-
-
-def words_in(text: str) -> list[str]:
-    """Runs of letters and digits, which is all that FTS5 indexes and none of its syntax."""
-    return re.findall(r"[^\W_]+", text)
-
-
-def all_words(text: str) -> str | None:
-    """An FTS5 query for rows that hold every word, each perhaps unfinished; `None` if the text has no words."""
-    phrases = (" ".join(words_in(word)) for word in text.split())
-    return " ".join(f'"{phrase}"*' for phrase in phrases if phrase) or None

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from beacon.core.background import Worker
+from beacon.field.background import Worker
 from beacon.core.errors import BeaconError
 from beacon.core.models.model import Model
 from beacon.field.agent.clerk import prompt

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Literal, cast
 
-from beacon.core.background import Worker
+from beacon.field.background import Worker
 from beacon.core.errors import Busy, StorageError
 from beacon.field.agent.engine import Engine
 from beacon.field.agent.jobs import Job

@@ -7,7 +7,8 @@ from itertools import pairwise
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from beacon.core.search import GRAMMAR, words_in
+from beacon.core.search import GRAMMAR
+from beacon.field.search import words_in
 
 MAX_TERMS = 32
 HEADING_WEIGHT = 2.0

@@ -5,7 +5,7 @@ from xml.parsers import expat
 
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
-from beacon.core.files import unzip
+from beacon.field.archives import unzip
 from beacon.field.files.contents import Job
 from beacon.field.files.tables import DITTO, MAX_COLUMNS, MAX_ROWS
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from contextlib import ExitStack
 from typing import ClassVar, Literal
 
-from beacon.core.background import Backoff, Worker
+from beacon.field.background import Backoff, Worker
 from beacon.core.errors import BeaconError, StorageError
 from beacon.field.forms import Kind
 from beacon.field.links.board import Board

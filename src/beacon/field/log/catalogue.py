@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from beacon.core.errors import Conflict, InvalidInput, NotFound
-from beacon.core.search import all_words
+from beacon.field.search import all_words
 from beacon.core.text import without_surrogates
 from beacon.field.forms import Kind
 from beacon.field.log.picture import records_of

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeVar
 
-from beacon.core.background import Backoff, Worker
+from beacon.field.background import Backoff, Worker
 from beacon.field.log.records import View
 from beacon.field.log.store import Log
 

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from beacon.core.background import Worker
+from beacon.field.background import Worker
 from beacon.field.links.aip import listing, replies
 from beacon.field.links.aip.entities import Layer
 from beacon.field.links.aip.foundry import Fault, Foundry

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from beacon.core.errors import BeaconError, UnusableFile
-from beacon.core.files import unzip
+from beacon.field.archives import unzip
 from beacon.field.links.tak.credentials import read_package
 from beacon.field.links.tak.wire import Endpoint
 from beacon.field.settings import Settings

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from beacon.core.background import Backoff, Worker
+from beacon.field.background import Backoff, Worker
 from beacon.field.links.aip.entities import Entity, Layer, entity
 from beacon.field.links.aip.foundry import Astray, Fault, Foundry, Throttled
 from beacon.field.links.aip.mapping import EntityKind, EntityType

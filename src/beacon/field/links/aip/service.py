@@ -5,7 +5,7 @@ import threading
 import time
 from functools import cached_property
 
-from beacon.core.background import Worker
+from beacon.field.background import Worker
 from beacon.core.errors import BeaconError
 from beacon.field.links.aip.entities import Layer
 from beacon.field.links.aip.foundry import Fault, Foundry

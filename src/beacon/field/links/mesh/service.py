@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from beacon.core.background import Worker
+from beacon.field.background import Worker
 from beacon.core.errors import BeaconError, Conflict, NotFound, StorageError
 from beacon.field.grids import parse_grid
 from beacon.field.links.board import Board

@@ -8,7 +8,7 @@ from typing import Any
 
 import ifaddr
 
-from beacon.core.background import Worker
+from beacon.field.background import Worker
 from beacon.core.errors import InvalidInput
 from beacon.field.links.mesh.endpoints import Endpoint
 from beacon.field.links.sockets import share_port

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
-from beacon.core.background import Worker
+from beacon.field.background import Worker
 from beacon.core.errors import BeaconError
 from beacon.field.intake.desk import MAX_NAME, Reply
 from beacon.field.intake.readback import read_back

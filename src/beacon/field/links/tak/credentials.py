@@ -21,7 +21,8 @@ from cryptography.hazmat.primitives.serialization import (
 )
 
 from beacon.core.errors import UnusableFile
-from beacon.core.files import decode_text, read_bytes, require_size, unzip
+from beacon.core.files import decode_text, read_bytes, require_size
+from beacon.field.archives import unzip
 from beacon.field.links.tak.markup import parse_xml
 
 USUAL_PASSWORD = "atakatak"

@@ -1,6 +1,6 @@
 import threading
 
-from beacon.core.background import Backoff, Worker
+from beacon.field.background import Backoff, Worker
 from tests.support import eventually
 
 
