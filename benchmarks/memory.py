@@ -21,6 +21,7 @@ import numpy as np
 import yaml
 from mcp import Client
 
+from beacon.memory.memory import workspace_of
 from beacon.core import embeddings
 from beacon.memory import Memory
 from benchmarks.figures import Figure, percentile
@@ -56,7 +57,7 @@ def figures() -> Iterator[Figure]:
 def fill_vectors(root: Path, home: Path, models: Path) -> float:
     """Gives the rate of real embedding."""
     with Memory(home=home, models_dir=models) as memory:
-        index = memory.workspace(str(root)).index
+        index = workspace_of(memory, str(root)).index
         index.refresh()
         started = time.process_time()
         rate = index.embed(seconds=EMBEDDING_S) / (time.process_time() - started)

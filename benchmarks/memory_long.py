@@ -23,6 +23,7 @@ from pathlib import Path
 
 import numpy as np
 
+from beacon.memory.memory import workspace_of
 from beacon.core import embeddings, hub
 from beacon.core.console import say_table
 from beacon.memory import Memory
@@ -81,7 +82,7 @@ def package(requirement: str) -> Path:
 
 def by_beacon(folder: Path, questions: list[str], meaning: bool) -> list[list[str]]:
     with Memory(models_dir=pulled("embeddings"), memory_embeddings=meaning) as memory:
-        index = memory.workspace(str(folder)).index
+        index = workspace_of(memory, str(folder)).index
         index.refresh()
         index.embed(threads=workers())
         return [[hit.path for hit in memory.search(question, str(folder))] for question in questions]

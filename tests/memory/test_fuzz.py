@@ -21,6 +21,7 @@ from beacon.memory.recall.evidence import Evidence
 from beacon.memory.repo.tree import Source, Tree
 from beacon.memory.server.app import create_app
 from beacon.memory.server.tools import create_server
+from beacon.memory.workspace import root_of
 from tests.conformance import assert_conforms
 from tests.memory.repos import SECRET, git, write
 from tests.memory.test_syntax import SAMPLES
@@ -50,9 +51,9 @@ class Confined(Memory):
         super().__init__(**flags)
         self._only = workspace
 
-    def root(self, cwd):
-        super().root(cwd)
-        return self._only
+    def _workspace(self, cwd):
+        root_of(cwd, self.settings)
+        return super()._workspace(str(self._only))
 
 
 @contextmanager

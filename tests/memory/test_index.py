@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from beacon.memory.memory import workspace_of
 from beacon.memory.index import records
 from tests.memory.repos import RETRY, commit, git, stored, write
 from tests.support import BEACON, beacon, eventually
@@ -101,10 +102,10 @@ def test_edits_deletes_and_branch_switches_count_at_once(repo, memory, monkeypat
 
 
 def test_a_second_edit_within_one_tick_of_a_coarse_clock_counts(folder, memory, monkeypatch):
-    index = memory.workspace(str(folder)).index
+    index = workspace_of(memory, str(folder)).index
     monkeypatch.setattr(records, "SETTLE_NS", 10**15)
     view = index.refresh().view
-    monkeypatch.setattr(memory.workspace(str(folder)).tree, "walk", lambda: view)
+    monkeypatch.setattr(workspace_of(memory, str(folder)).tree, "walk", lambda: view)
     write(folder, {"README.md": "# Shop\n\nSells gadgets.\n"})
     assert paths(memory, "gadgets", folder) == ["README.md"]
 
@@ -119,10 +120,10 @@ def test_no_word_of_a_file_is_stored(folder, memory, home):
 def test_an_index_is_used_again_and_freed_when_idle(folder, make_memory, tmp_path):
     first = make_memory().workspace(str(folder)).index.refresh().changed_at
     memory = make_memory()
-    index = memory.workspace(str(folder)).index
+    index = workspace_of(memory, str(folder)).index
     assert index.refresh().changed_at == first
     for name in "abc":
-        memory.workspace(str(write(tmp_path / name, {"a": ""})))
+        workspace_of(memory, str(write(tmp_path / name, {"a": ""})))
     assert index.last() is None
     assert paths(memory, "widgets", folder) == ["README.md"]
 

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from beacon.memory.memory import workspace_of
 from beacon.core.errors import BeaconError
 from beacon.memory.recall import tools
 from beacon.memory.repo.tree import Tree, find_root
@@ -178,7 +179,7 @@ def test_a_part_of_a_work_tree_is_under_the_rules_above_it(repo, make_memory):
     write(repo, {".gitignore": "private/\n*.log\n/shop/cart.py\n", ".git/info/exclude": "client.py", "shop/a.log": ""})
     write(repo, {"shop/.gitignore": "/b.txt", "shop/b.txt": ""})
     memory = make_memory(memory_canonicalize_workspace=False)
-    assert sorted(memory.workspace(str(repo / "shop")).tree.walk().stamps) == [".gitignore", "retry.py"]
+    assert sorted(workspace_of(memory, str(repo / "shop")).tree.walk().stamps) == [".gitignore", "retry.py"]
     with pytest.raises(BeaconError, match="is ignored in the repository"):
         memory.search(SECRET, str(repo / "private"))
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from beacon.memory.memory import workspace_of
 from beacon.core import embeddings, hub
 from beacon.memory.index import index as index_module
 from tests.local_models import pulled
@@ -59,7 +60,7 @@ def test_with_no_hub_index_says_words_only(folder, tmp_path):
 
 def test_a_broken_model_is_named_and_words_go_on(folder, memory):
     hub.folder_for(memory.settings.models, embeddings.MODEL).mkdir(parents=True)
-    index = memory.workspace(str(folder)).index
+    index = workspace_of(memory, str(folder)).index
     index.refresh()
     assert index.embed() == 0
     answer = memory.ask("widgets", str(folder)).answer

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import pytest
 
+from beacon.memory.memory import workspace_of
 from beacon.core.errors import Busy, TooLarge
 from beacon.memory.answer import Question
 from beacon.memory.recall import inquiry
@@ -252,14 +253,14 @@ def test_extra_body_is_merged_with_fresh_ids(folder, with_model, server):
 def test_the_cache_is_kept_warm_until_the_workspace_is_idle(folder, with_model, server, idle_s, pings):
     memory = with_model(memory_keep_warm=True, memory_keep_warm_interval_s=1e-9, memory_keep_warm_max_idle_s=idle_s)
     memory.ask("Why?", str(folder))
-    memory._keep_warm(memory.workspace(str(folder)))
+    memory._keep_warm(workspace_of(memory, str(folder)))
     assert [request["max_tokens"] for request in server.requests[1:]] == [1] * pings
     assert memory.stats(str(folder)).keep_warms == pings
 
 
 def test_a_file_observed_just_after_a_questions_walk_is_not_lost(folder, with_model, server, monkeypatch):
     memory = with_model()
-    index = memory.workspace(str(folder)).index
+    index = workspace_of(memory, str(folder)).index
     early = index.refresh()
     memory.notify(str(write(folder, {"new.py": "FRESH = 1"})), "edited", [], ["new.py"])
     with monkeypatch.context() as patch:
@@ -302,7 +303,7 @@ def test_a_file_ignored_since_is_not_sent_to_keep_the_cache_warm(folder, with_mo
     memory.notify(str(folder), "read", [], ["shop/retry.py"])
     memory.ask("Why?", str(folder))
     CHANGES["ignore"](folder)
-    memory._keep_warm(memory.workspace(str(folder)))
+    memory._keep_warm(workspace_of(memory, str(folder)))
     assert len(server.requests) == 1
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from beacon.memory import Memory
     from beacon.memory.settings import MemorySettings
+    from beacon.memory.workspace import Workspace
 
 CATCH_UP = 256
 """With no server to do it, a question first embeds the passages that changed, if they are no more than this."""
@@ -65,7 +66,7 @@ def search(
     with _open() as opened:
         _catch_up(opened, cwd)
         hits = opened.search(query, _absolute(cwd), k)
-        snapshot = opened.workspace(_absolute(cwd)).index.last()
+        snapshot = _workspace(opened, cwd).index.last()
     if snapshot and (snapshot.status.unembedded or not hits):
         note(f"{'Ranked' if hits else 'Nothing matches,'} by {snapshot.status.ranking}.")
     if as_json:
@@ -83,7 +84,7 @@ def index(
     with _open() as opened:
         from beacon.memory.index.records import workers
 
-        workspace = opened.workspace(_absolute(cwd))
+        workspace = _workspace(opened, cwd)
         with progress("Indexing", total=1) as advance:
             status = workspace.index.refresh(advance).status
         if status.unembedded and not words_only and _has_embedding_model(opened.settings):
@@ -101,7 +102,7 @@ def index(
 def stats(cwd: Cwd = Path(), as_json: JsonFlag = False) -> None:
     """Say what a workspace remembers, and what that has cost."""
     with _open() as opened:
-        opened.workspace(_absolute(cwd)).index.refresh()
+        _workspace(opened, cwd).index.refresh()
         found = opened.stats(_absolute(cwd))
     return say_json(found) if as_json else _say_fields(found)
 
@@ -181,8 +182,14 @@ def _absolute(cwd: Path) -> str:
     return str(cwd if str(cwd).startswith("~") else cwd.absolute())
 
 
+def _workspace(opened: "Memory", cwd: Path) -> "Workspace":
+    from beacon.memory.memory import workspace_of
+
+    return workspace_of(opened, _absolute(cwd))
+
+
 def _catch_up(opened: "Memory", cwd: Path) -> None:
-    workspace = opened.workspace(_absolute(cwd))
+    workspace = _workspace(opened, cwd)
     with progress("Indexing", total=1) as advance:
         status = workspace.index.refresh(advance).status
     if status.unembedded <= CATCH_UP:

@@ -15,10 +15,9 @@ from beacon.memory.index.meaning import LocalModel
 from beacon.memory.index.ranking import Hit
 from beacon.memory.recall.meter import MeteredModel
 from beacon.memory.recall.window import Window
-from beacon.memory.repo.tree import find_root
 from beacon.memory.reports import Cleared, Config, Stats
 from beacon.memory.settings import MemorySettings
-from beacon.memory.workspace import Workspace
+from beacon.memory.workspace import Workspace, root_of
 
 INDEXES_IN_RAM = 3
 WORKSPACES_OPEN = 16
@@ -63,49 +62,31 @@ class Memory:
         """Whole seconds since it was made."""
         return int(time.monotonic() - self._started)
 
-    def root(self, cwd: str) -> Path:
-        """The folder of the workspace that holds a folder."""
-        outermost = self.settings.memory_repo_root_mode == "outermost"
-        return find_root(cwd, climb=self.settings.memory_canonicalize_workspace, outermost=outermost)
-
-    def workspace(self, cwd: str) -> Workspace:
-        """The workspace that holds a folder."""
-        root = self.root(cwd)
-        with self._lock:
-            workspace = self._workspaces.pop(root, None) or Workspace(root, self.settings, self.embedder)
-            self._workspaces[root] = workspace
-            for idle in list(self._workspaces.values())[:-INDEXES_IN_RAM]:
-                idle.index.unload()
-            for oldest in list(self._workspaces)[:-WORKSPACES_OPEN]:
-                if not self._workspaces[oldest].queue:
-                    del self._workspaces[oldest]
-        return workspace
-
     def ask(
         self, question: str, cwd: str, timeout: float = 0, max_answer_tokens: int = 0, *, use_model: bool = True
     ) -> Answer:
         """Answer from the files as they are now. A budget of 0 is the default."""
         asked = Question.of(question, timeout, max_answer_tokens, self.settings)
-        return self.workspace(cwd).ask(asked, self._model if use_model else None, self.settings)
+        return self._workspace(cwd).ask(asked, self._model if use_model else None, self.settings)
 
     def search(self, query: str, cwd: str, k: int = 10) -> list[Hit]:
         """The best passage of each of the `k` best files."""
         if k < 1:
             raise InvalidInput("a search needs a k of 1 or more")
-        query, workspace = checked(query), self.workspace(cwd)
+        query, workspace = checked(query), self._workspace(cwd)
         return workspace.index.refresh().search(query, k)
 
     def notify(self, cwd: str, kind: str, paths: Collection[str], shown: Collection[str]) -> int:
         """Note that the calling agent read or changed files. `shown` are for the model to see."""
         if len({*paths, *shown}) > MOST_NOTICED:
             raise TooLarge(f"a notice names over {MOST_NOTICED:,} files: send several")
-        workspace, folder = self.workspace(cwd), Path(cwd).expanduser()
+        workspace, folder = self._workspace(cwd), Path(cwd).expanduser()
         used = {str(folder / path): path in shown for path in (*paths, *shown)}
         return workspace.notify(kind, used, self.settings)
 
     def stats(self, cwd: str) -> Stats:
         """What a workspace remembers, and what that has cost."""
-        workspace, config = self.workspace(cwd), self.config()
+        workspace, config = self._workspace(cwd), self.config()
         return Stats(
             cwd=without_surrogates(str(workspace.tree.root)),
             model=config.model,
@@ -132,7 +113,7 @@ class Memory:
     def clear(self, cwd: str | None) -> Cleared:
         """Forget what was learned of one workspace, or with `None` of all. Indexes and settings stay."""
         if cwd is not None:
-            workspace = self.workspace(cwd)
+            workspace = self._workspace(cwd)
             root = without_surrogates(str(workspace.tree.root))
             return Cleared(scope="workspace", cwd=root, cleared=int(workspace.recall.forget()))
         cleared = sum(workspace.recall.forget() for workspace in self._loaded())
@@ -165,6 +146,18 @@ class Memory:
         self.settings, self._model = settings, MeteredModel(settings) if settings.names_a_model else None
         self._models += [self._model] if self._model else []
 
+    def _workspace(self, cwd: str) -> Workspace:
+        root = root_of(cwd, self.settings)
+        with self._lock:
+            workspace = self._workspaces.pop(root, None) or Workspace(root, self.settings, self.embedder)
+            self._workspaces[root] = workspace
+            for idle in list(self._workspaces.values())[:-INDEXES_IN_RAM]:
+                idle.index.unload()
+            for oldest in list(self._workspaces)[:-WORKSPACES_OPEN]:
+                if not self._workspaces[oldest].queue:
+                    del self._workspaces[oldest]
+        return workspace
+
     def _loaded(self) -> list[Workspace]:
         with self._lock:
             return list(reversed(self._workspaces.values()))
@@ -186,3 +179,8 @@ class Memory:
         if self._model and self.settings.memory_keep_warm:
             workspace.recall.keep_warm(self._model, self.settings)
         return False
+
+
+def workspace_of(memory: Memory, cwd: str) -> Workspace:
+    """The workspace that holds a folder. It is no method, since its parts are not in the Python API."""
+    return memory._workspace(cwd)

@@ -20,7 +20,7 @@ from beacon.memory.recall.meter import MeteredModel
 from beacon.memory.recall.prompt import CHARACTERS_PER_TOKEN
 from beacon.memory.recall.recall import Recall
 from beacon.memory.recall.window import Window
-from beacon.memory.repo.tree import Tree, View
+from beacon.memory.repo.tree import Tree, View, find_root
 from beacon.memory.reports import ContextWindow, Totals
 from beacon.memory.settings import MemorySettings
 from beacon.memory.storage import database_path
@@ -29,6 +29,12 @@ TRAILER_CHARACTERS = 220
 NO_MODEL = "no model is in use"
 
 log = logging.getLogger(__name__)
+
+
+def root_of(cwd: str, settings: MemorySettings) -> Path:
+    """The folder of the workspace that holds a folder."""
+    outermost = settings.memory_repo_root_mode == "outermost"
+    return find_root(cwd, climb=settings.memory_canonicalize_workspace, outermost=outermost)
 
 
 class Workspace:

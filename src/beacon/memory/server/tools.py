@@ -9,9 +9,11 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from beacon.core.errors import BeaconError
+from beacon.core.extras import DISTRIBUTION
 from beacon.memory.answer import GRACE_S, Question
 from beacon.memory.memory import Memory
 from beacon.memory.server import NAME, jobs
+from beacon.memory.workspace import root_of
 
 INSTRUCTIONS = (
     "Before you search or read files to learn where something is or how it works, ask ask_live_memory. "
@@ -28,7 +30,7 @@ AnswerTokens = Annotated[int, Field(description="The longest answer, from 256 to
 
 def create_server(memory: Memory) -> MCPServer:
     """The submit and result pair is offered only if the settings ask for it."""
-    server = MCPServer(NAME, instructions=INSTRUCTIONS, version=version("beacon-fieldkit"), log_level=None)
+    server = MCPServer(NAME, instructions=INSTRUCTIONS, version=version(DISTRIBUTION), log_level=None)
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
     submitted = jobs.Jobs()
 
@@ -55,7 +57,7 @@ def create_server(memory: Memory) -> MCPServer:
         """Start ask_live_memory and return at once with a job id for ask_live_memory_result."""
         try:
             Question.of(question, timeout, max_answer_tokens, memory.settings)
-            memory.root(cwd)
+            root_of(cwd, memory.settings)
             id = submitted.submit(lambda: memory.ask(question, cwd, timeout, max_answer_tokens))
         except BeaconError as error:
             return jobs.failure(error)
