@@ -15,7 +15,7 @@ from beacon.core.errors import BeaconError
 from tests.arena.planted import JOURNAL
 from tests.arena.test_reading import DIARY
 from tests.arena.test_storage import ORIGINAL
-from tests.field.links.mutation import ODD_TEXTS, mutated_bytes, mutated_json
+from tests.mutation import ODD_TEXTS, mutated_bytes, mutated_json
 from tests.manual import blocks
 from tests.support import THOROUGH, effort
 

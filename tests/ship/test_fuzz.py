@@ -22,7 +22,7 @@ from beacon.ship.forges.site import Site, site_of
 from beacon.ship.order import layers, prerequisites
 from beacon.ship.state import Record, load_state, save_state
 from beacon.ship.views import plan_lines, status_lines
-from tests.field.links.mutation import ODD_VALUES, mutated_bytes, mutated_json
+from tests.mutation import ODD_VALUES, mutated_bytes, mutated_json
 from tests.loopback import Loopback
 from tests.manual import ROOT
 from tests.support import THOROUGH, effort

@@ -23,7 +23,7 @@ from beacon.field.links.aip.mapping import EntityType
 from beacon.field.links.link import Outage, Refused
 from beacon.field.settings import Settings
 from tests.field.links.aip.stand_in import StandIn, error, invalid
-from tests.field.links.mutation import ODD_TIMES, ODD_VALUES, mutated_bytes, mutated_json
+from tests.mutation import ODD_TIMES, ODD_VALUES, mutated_bytes, mutated_json
 from tests.support import GRID, effort
 
 ROWS = [

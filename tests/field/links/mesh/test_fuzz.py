@@ -18,7 +18,7 @@ from beacon.field.links.mesh.pages import Page
 from beacon.field.links.mesh.seal import Pool, Seal
 from beacon.field.log.events import Event
 from tests.field.links.mesh.network import KEY, LINK, Network
-from tests.field.links.mutation import mutated_bytes
+from tests.mutation import mutated_bytes
 from tests.support import GRID, effort
 
 POOL = Pool("beacon", KEY, False)

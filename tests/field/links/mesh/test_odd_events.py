@@ -26,7 +26,7 @@ from beacon.field.links.tak import cot
 from beacon.field.log.events import Event
 from beacon.field.log.verify import verify
 from tests.field.analysis.valley import VALLEY
-from tests.field.links.mutation import mutated_json
+from tests.mutation import mutated_json
 from tests.field.links.tak.far_side import casevac
 from tests.support import GRID, REPORT, FakeClock, effort
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from beacon.field.links.tak import chat as chats
 from beacon.field.links.tak import cot, markup, positions
-from tests.field.links.mutation import ODD_TEXTS, mutated_bytes
+from tests.mutation import ODD_TEXTS, mutated_bytes
 from tests.field.links.tak.far_side import CHAT, NINE_LINE, casevac, chat, deletion, event, position
 from tests.support import REPORT, effort, eventually
 

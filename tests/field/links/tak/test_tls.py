@@ -19,7 +19,7 @@ from beacon.field.links.tak.credentials import read_package
 from beacon.field.links.tak.wire import Endpoint
 from beacon.field.settings import Settings
 from beacon.field.times import utc_now
-from tests.field.links.mutation import mutated_bytes
+from tests.mutation import mutated_bytes
 from tests.field.links.tak.far_side import CASEVAC, FarSide
 from tests.support import GRID, effort, eventually
 
