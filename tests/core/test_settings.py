@@ -37,7 +37,7 @@ def test_a_bad_value_or_file_is_named(monkeypatch, home):
         Example.load(color="red")
     home.mkdir()
     (home / "beacon.toml").write_text("colour = ")
-    with pytest.raises(UnusableFile, match=r"beacon\.toml is not valid TOML"):
+    with pytest.raises(InvalidInput, match=r"beacon\.toml is not valid TOML"):
         Example.load()
 
 

@@ -10,7 +10,7 @@ import tomli_w
 from pydantic import BeforeValidator, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
-from beacon.core.errors import InvalidInput, describe
+from beacon.core.errors import BeaconError, InvalidInput, describe
 from beacon.core.files import read_text, write_private
 from beacon.core.parsing import parse_toml
 from beacon.core.text import listed
@@ -98,4 +98,8 @@ class AppSettings(BaseSettings):
 
 
 def _read_file(path: Path) -> dict[str, Any]:
-    return parse_toml(read_text(path, MAX_FILE_BYTES), str(path)) if path.exists() else {}
+    text = read_text(path, MAX_FILE_BYTES) if path.exists() else ""
+    try:
+        return parse_toml(text, str(path))
+    except BeaconError as error:  # It is a bad setting like any other.
+        raise InvalidInput(str(error)) from None
