@@ -21,9 +21,9 @@ import numpy as np
 import yaml
 from mcp import Client
 
-from beacon.memory.memory import workspace_of
 from beacon.core import embeddings
 from beacon.memory import Memory
+from beacon.memory.memory import workspace_of
 from benchmarks.figures import Figure, percentile
 from tests.local_models import pulled
 from tests.support import beacon, serving

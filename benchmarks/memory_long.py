@@ -23,12 +23,12 @@ from pathlib import Path
 
 import numpy as np
 
-from beacon.memory.memory import workspace_of
 from beacon.core import embeddings, hub
 from beacon.core.console import say_table
 from beacon.memory import Memory
 from beacon.memory.index.records import workers
 from beacon.memory.index.words import IDENTIFIER
+from beacon.memory.memory import workspace_of
 from benchmarks.figures import Figure
 from benchmarks.memory import QUESTIONS
 from tests.local_models import pulled

@@ -1,4 +1,5 @@
 import os
+import random
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -35,6 +36,12 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def clock():
     return FakeClock()
+
+
+@pytest.fixture
+def chance():
+    """For fuzzing: the same throws each time, unless the run is thorough."""
+    return random.Random(None if THOROUGH else 0)
 
 
 @pytest.fixture

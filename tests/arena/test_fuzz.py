@@ -1,7 +1,6 @@
 """Valid files, made a little wrong. Each is refused with a `BeaconError`, or can be shown, saved and opened again."""
 
 import json
-import random
 from contextlib import suppress
 
 import pytest
@@ -15,20 +14,15 @@ from beacon.core.errors import BeaconError
 from tests.arena.planted import JOURNAL
 from tests.arena.test_reading import DIARY
 from tests.arena.test_storage import ORIGINAL
-from tests.mutation import ODD_TEXTS, mutated_bytes, mutated_json
 from tests.manual import blocks
-from tests.support import THOROUGH, effort
+from tests.mutation import ODD_TEXTS, mutated_bytes, mutated_json
+from tests.support import effort
 
 pytestmark = pytest.mark.fuzz
 
 ENTRY = {"id": 1, "content": "Won", "timestamp": "2025-01-02", "tendency": "status", "position": "con", "context": "a"}
 DATES = ["31/12/9999", "0001-01-01", "0000-00", "99999", "9" * 13, "May 0, 2025", "1 ſep 25 at 99:99 pm", "٣/٣/٢٠٢٥"]
 PIECES = [*ODD_TEXTS, *DATES, '"', ",", ";", "\n", "\n# ", "\n---\n", "\n\n"]
-
-
-@pytest.fixture
-def chance():
-    return random.Random(None if THOROUGH else 0)
 
 
 def spoiled(chance, text):

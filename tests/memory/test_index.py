@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from beacon.memory.memory import workspace_of
 from beacon.memory.index import records
+from beacon.memory.memory import workspace_of
 from tests.memory.repos import RETRY, commit, git, stored, write
 from tests.support import BEACON, beacon, eventually
 

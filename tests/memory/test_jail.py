@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from beacon.memory.memory import workspace_of
 from beacon.core.errors import BeaconError
+from beacon.memory.memory import workspace_of
 from beacon.memory.recall import tools
 from beacon.memory.repo.tree import Tree, find_root
 from tests.memory.repos import SECRET, commit, git, sent, stored, use, write

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from beacon.memory.memory import workspace_of
 from beacon.core import embeddings, hub
 from beacon.memory.index import index as index_module
+from beacon.memory.memory import workspace_of
 from tests.local_models import pulled
 from tests.memory.repos import RETRY, write
 from tests.support import beacon, eventually

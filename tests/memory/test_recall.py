@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import pytest
 
-from beacon.memory.memory import workspace_of
 from beacon.core.errors import Busy, TooLarge
 from beacon.memory.answer import Question
+from beacon.memory.memory import workspace_of
 from beacon.memory.recall import inquiry
 from tests.memory.repos import RETRY, commit, git, sent, stored, write
 from tests.scripted_model import Reply, calls, fails, held, says

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import random
 from contextlib import suppress
 
 import pytest
@@ -22,10 +21,10 @@ from beacon.ship.forges.site import Site, site_of
 from beacon.ship.order import layers, prerequisites
 from beacon.ship.state import Record, load_state, save_state
 from beacon.ship.views import plan_lines, status_lines
-from tests.mutation import ODD_VALUES, mutated_bytes, mutated_json
 from tests.loopback import Loopback
 from tests.manual import ROOT
-from tests.support import THOROUGH, effort
+from tests.mutation import ODD_VALUES, mutated_bytes, mutated_json
+from tests.support import effort
 
 pytestmark = pytest.mark.fuzz
 
@@ -64,11 +63,6 @@ OUTPUT = [
     {"type": "turn.failed", "error": {"message": "usage limit"}},
     {"response": "Hi", "stats": {"models": {"m": {"tokens": {"total": 7}}}}, "error": {"code": 429}},
 ]
-
-
-@pytest.fixture
-def chance():
-    return random.Random(None if THOROUGH else 0)
 
 
 @pytest.fixture

@@ -124,7 +124,10 @@ class Providers:
                 use_openai=False,
                 use_claude=False,
                 model=model or service.model,
-                base_url=url or os.environ.get(service.url_variable) or service.url or str(self._settings.air_ollama_url),
+                base_url=url
+                or os.environ.get(service.url_variable)
+                or service.url
+                or str(self._settings.air_ollama_url),
                 api_key=SecretStr(key),
             )
         except ValidationError as error:

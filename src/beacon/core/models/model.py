@@ -157,7 +157,9 @@ class Model:
         except CancelledError:
             raise stopped from None
         except TimeoutError:
-            failure = ModelError(f"{self.endpoint} timed out, with no answer in {limit_s:g} s: check the server", "connection")
+            failure = ModelError(
+                f"{self.endpoint} timed out, with no answer in {limit_s:g} s: check the server", "connection"
+            )
         except ModelError as error:
             failure = error
         else:

@@ -9,9 +9,9 @@ import httpx2
 from pydantic_core import from_json
 
 from beacon.core.errors import TooLarge
-from beacon.core.network import gathered, may_use_proxy
 from beacon.core.models.settings import LEMONADE_URL, OPENAI_URL, Endpoint
 from beacon.core.models.turns import ModelError
+from beacon.core.network import gathered, may_use_proxy
 
 Kind = Literal["lemonade", "ollama", "llama-server", "openai", "other"]
 

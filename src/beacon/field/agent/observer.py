@@ -5,13 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from beacon.field.background import Worker
 from beacon.core.errors import BeaconError
 from beacon.core.models.model import Model
 from beacon.field.agent.clerk import prompt
 from beacon.field.agent.figures import unsupported_figures
 from beacon.field.agent.grounding import Unfounded
 from beacon.field.agent.trace import Trace
+from beacon.field.background import Worker
 from beacon.field.forms.base import phrase
 from beacon.field.insights.board import Insights
 from beacon.field.insights.remarks import MAX_CHARACTERS

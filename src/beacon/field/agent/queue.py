@@ -6,10 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Literal, cast
 
-from beacon.field.background import Worker
 from beacon.core.errors import Busy, StorageError
 from beacon.field.agent.engine import Engine
 from beacon.field.agent.jobs import Job
+from beacon.field.background import Worker
 from beacon.field.log.reports import Report
 from beacon.field.log.store import Log
 

@@ -8,8 +8,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from beacon.field.background import Worker
 from beacon.core.errors import Conflict, InvalidInput
+from beacon.field.background import Worker
 from beacon.field.demo.script import Cue, Script
 from beacon.field.demo.stagehand import Stagehand
 from beacon.field.intake.desk import Reply

@@ -7,8 +7,8 @@ from collections.abc import Collection
 from contextlib import ExitStack
 from typing import ClassVar, Literal
 
-from beacon.field.background import Backoff, Worker
 from beacon.core.errors import BeaconError, StorageError
+from beacon.field.background import Backoff, Worker
 from beacon.field.forms import Kind
 from beacon.field.links.board import Board
 from beacon.field.links.deliveries import Deliveries, Delivery, SetAside

@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Any
 
 from beacon.core.errors import Conflict, InvalidInput, NotFound
-from beacon.field.search import all_words
 from beacon.core.text import without_surrogates
 from beacon.field.forms import Kind
 from beacon.field.log.picture import records_of
@@ -14,6 +13,7 @@ from beacon.field.log.records import LIVE, Record, Status, View
 from beacon.field.log.reports import Report
 from beacon.field.log.roster import Roster
 from beacon.field.log.store import Log
+from beacon.field.search import all_words
 from beacon.field.times import micros
 
 MANY_MATCHES = 3000

@@ -26,8 +26,8 @@ from beacon.field.links.tak import cot
 from beacon.field.log.events import Event
 from beacon.field.log.verify import verify
 from tests.field.analysis.valley import VALLEY
-from tests.mutation import mutated_json
 from tests.field.links.tak.far_side import casevac
+from tests.mutation import mutated_json
 from tests.support import GRID, REPORT, FakeClock, effort
 
 KEY = SigningKey(bytes(32))

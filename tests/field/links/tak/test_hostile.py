@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from beacon.field.links.tak import chat as chats
 from beacon.field.links.tak import cot, markup, positions
-from tests.mutation import ODD_TEXTS, mutated_bytes
 from tests.field.links.tak.far_side import CHAT, NINE_LINE, casevac, chat, deletion, event, position
+from tests.mutation import ODD_TEXTS, mutated_bytes
 from tests.support import REPORT, effort, eventually
 
 ALL_LINES = f'{NINE_LINE} ambulatory="1" epw="1" child="1" medline_remarks="x" terrain_other_detail="y"'

@@ -19,8 +19,8 @@ from beacon.field.links.tak.credentials import read_package
 from beacon.field.links.tak.wire import Endpoint
 from beacon.field.settings import Settings
 from beacon.field.times import utc_now
-from tests.mutation import mutated_bytes
 from tests.field.links.tak.far_side import CASEVAC, FarSide
+from tests.mutation import mutated_bytes
 from tests.support import GRID, effort, eventually
 
 PASSWORD = "100% secret"

@@ -6,9 +6,9 @@ from functools import cached_property, partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from beacon.core.network import is_loopback
 from beacon.core.errors import InvalidInput
 from beacon.core.extras import require
+from beacon.core.network import is_loopback
 from beacon.core.text import without_surrogates
 from beacon.field.forms.base import phrase
 from beacon.field.links.aip import replies

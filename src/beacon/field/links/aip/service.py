@@ -5,8 +5,8 @@ import threading
 import time
 from functools import cached_property
 
-from beacon.field.background import Worker
 from beacon.core.errors import BeaconError
+from beacon.field.background import Worker
 from beacon.field.links.aip.entities import Layer
 from beacon.field.links.aip.foundry import Fault, Foundry
 from beacon.field.links.aip.listing import Listing

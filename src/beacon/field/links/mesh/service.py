@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from beacon.field.background import Worker
 from beacon.core.errors import BeaconError, Conflict, NotFound, StorageError
+from beacon.field.background import Worker
 from beacon.field.grids import parse_grid
 from beacon.field.links.board import Board
 from beacon.field.links.mesh import bundle, pages, report

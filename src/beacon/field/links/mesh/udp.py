@@ -8,8 +8,8 @@ from typing import Any
 
 import ifaddr
 
-from beacon.field.background import Worker
 from beacon.core.errors import InvalidInput
+from beacon.field.background import Worker
 from beacon.field.links.mesh.endpoints import Endpoint
 from beacon.field.links.sockets import share_port
 

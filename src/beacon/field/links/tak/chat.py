@@ -8,8 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
-from beacon.field.background import Worker
 from beacon.core.errors import BeaconError
+from beacon.field.background import Worker
 from beacon.field.intake.desk import MAX_NAME, Reply
 from beacon.field.intake.readback import read_back
 from beacon.field.links.link import PATIENCE_S
