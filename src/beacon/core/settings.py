@@ -93,7 +93,7 @@ class AppSettings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         home = init_settings().get("home") or os.environ.get("BEACON_HOME")
-        folder = cls._expanded(home or cls.model_fields["home"].get_default(call_default_factory=True))
+        folder = cls._expanded(Path(home or cls.model_fields["home"].get_default(call_default_factory=True)))
         return init_settings, env_settings, InitSettingsSource(settings_cls, _read_file(folder / FILE_NAME))
 
 
