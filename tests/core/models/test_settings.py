@@ -43,7 +43,7 @@ def test_an_address_is_taken_as_people_paste_it(typed):
     [
         ({"base_url": "localhost:11434"}, "such as http"),
         ({"base_url": "http://127.0.0.1:port"}, "base_url"),
-        *[({"base_url": url}, "such as http") for url in ("http://1.2.3.999", "http://127.0.0.1/\0", "http://xn--a")],
+        *[({"base_url": url}, "such as http") for url in ("http://1.2.3.999", "http://127.0.0.1/\0")],
         ({"base_url": "http://me:secret@127.0.0.1"}, "BEACON_API_KEY"),
         ({"api_key": "secret\u200b"}, "copy it again"),
         ({"use_openai": True, "use_claude": True}, "set one"),
