@@ -30,10 +30,11 @@ lint: install  ## Style, types and import contracts
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python hatch_build.py check
 
-generate: install  ## The dashboard's API types, and the pages of settings and commands
+generate: install  ## The pages' API types, the manual's settings and commands, and the snapshots
 	$(BIN)/python hatch_build.py types
 	$(BIN)/python -m scripts.settings_page
 	$(BIN)/python -m scripts.commands_page
+	$(BIN)/python -m tests.promises.snapshot
 
 lock: | $(UV)  ## Pin the dependencies of pyproject.toml again
 	$(UV) pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

@@ -2,6 +2,7 @@
 
 from beacon.core.errors import (
     BeaconError,
+    Busy,
     Conflict,
     Forbidden,
     InvalidInput,
@@ -13,6 +14,7 @@ from beacon.core.errors import (
 
 __all__ = [
     "BeaconError",
+    "Busy",
     "Conflict",
     "Forbidden",
     "InvalidInput",

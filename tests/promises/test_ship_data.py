@@ -16,6 +16,7 @@ from beacon.ship.folder import Folder
 from beacon.ship.state import load_state, save_state
 from beacon.ship.stored import load
 from tests.loopback import Loopback
+from tests.promises.holds import holds
 
 SAMPLE = Path(__file__).parent / "samples" / "ship"
 
@@ -24,13 +25,6 @@ SAMPLE = Path(__file__).parent / "samples" / "ship"
 def folder(tmp_path):
     shutil.copytree(SAMPLE, tmp_path / ".beacon")
     return Folder(tmp_path)
-
-
-def holds(whole, part):
-    """Whether JSON has all that another has. A later release may add keys."""
-    if isinstance(part, dict):
-        return all(key in whole and holds(whole[key], value) for key, value in part.items())
-    return len(whole) == len(part) and all(map(holds, whole, part)) if isinstance(part, list) else whole == part
 
 
 def test_the_configuration(folder, capsys):
