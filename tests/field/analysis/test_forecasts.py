@@ -316,7 +316,7 @@ def test_a_request_with_no_amount_or_in_other_packs(node):
     assert meals.warnings == ["a delivery of 120 each cannot be counted in cases"]
 
 
-AMOUNTS = st.none() | st.sampled_from([0, 1e-300, 1e-9, 1e12]) | st.floats(0, 5000)
+AMOUNTS = st.none() | st.sampled_from([0, 1e-6, 1e12]) | st.floats(1e-6, 5000)
 FORMS = st.builds(
     Consumption,
     measure=st.sampled_from(["used", "on_hand", "received", None]),

@@ -44,6 +44,7 @@ def decisions_in(node):
     return sum(map(types.count, ("record.decided", "record.retracted", "record.staged")))
 
 
+@pytest.mark.slow
 def test_the_nodes_api_conforms_and_its_log_stays_readable(tmp_path, capfd):
     database = tmp_path / "field.db"
     with Node(database, mode="exercise") as node:

@@ -30,7 +30,7 @@ def get_state(node: ThisNode, limit: Limit = 200, at: datetime | None = None) ->
 async def stream_state(
     request: Request, limit: Limit = 200, last_event_id: Annotated[str, Header()] = ""
 ) -> AsyncIterable[ServerSentEvent]:
-    """A `snapshot` event (State), then a `change` event (Changes) as each commits. Resumes from `Last-Event-ID`.
+    """A `snapshot` event (State), then `change` events (Changes) as they commit. Resumes from `Last-Event-ID`.
 
     A pending card comes again whenever its warnings change, under the same `seq` if only the clock has moved.
     """

@@ -569,7 +569,7 @@ export interface paths {
         };
         /**
          * Stream State
-         * @description A `snapshot` event (State), then a `change` event (Changes) as each commits. Resumes from `Last-Event-ID`.
+         * @description A `snapshot` event (State), then `change` events (Changes) as they commit. Resumes from `Last-Event-ID`.
          *
          *     A pending card comes again whenever its warnings change, under the same `seq` if only the clock has moved.
          */
