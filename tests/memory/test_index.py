@@ -118,7 +118,7 @@ def test_no_word_of_a_file_is_stored(folder, memory, home):
 
 
 def test_an_index_is_used_again_and_freed_when_idle(folder, make_memory, tmp_path):
-    first = make_memory().workspace(str(folder)).index.refresh().changed_at
+    first = workspace_of(make_memory(), str(folder)).index.refresh().changed_at
     memory = make_memory()
     index = workspace_of(memory, str(folder)).index
     assert index.refresh().changed_at == first

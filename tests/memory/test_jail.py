@@ -93,7 +93,7 @@ def test_the_walk_agrees_with_git(repo, tmp_path):
 def test_secrets_and_beacons_own_files_are_left_out_whatever_the_repository_says(tmp_path, make_memory):
     names = ".env.local .ENV deploy/id_rsa tls.pem node_modules/a.js env/pyvenv.cfg env/a.py state/beacon.toml"
     root = write(tmp_path / "bare", dict.fromkeys([*names.split(), ".env.example"], "") | {".gitignore": "!*"})
-    tree = make_memory(home=root / "state").workspace(str(root)).tree
+    tree = workspace_of(make_memory(home=root / "state"), str(root)).tree
     assert sorted(tree.walk().stamps) == [".env.example", ".gitignore"]
 
 
