@@ -42,7 +42,7 @@ def test_words_are_ready_first_and_a_server_fills_in_the_rest(folder, make_memor
 @pytest.mark.outside
 def test_an_edit_costs_only_its_own_vectors_and_old_ones_do_not_pile_up(folder, make_memory, monkeypatch):
     monkeypatch.setattr(index_module, "SPARE_VECTORS", 0)
-    index = make_memory(models_dir=pulled("embeddings")).workspace(str(folder)).index
+    index = workspace_of(make_memory(models_dir=pulled("embeddings")), str(folder)).index
     passages = index.refresh().status.passages
     assert index.embed() == passages
     for value in range(3 * passages):

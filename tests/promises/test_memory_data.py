@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from beacon.memory import Memory
+from beacon.memory.memory import workspace_of
 from beacon.memory.storage import database_path
 from tests.memory.repos import sent, write
 from tests.scripted_model import ScriptedModel
@@ -46,7 +47,7 @@ def test_the_model_that_was_set(root):
 
 def test_the_index_is_what_today_would_make_and_has_its_vectors(root, tmp_path):
     with Memory() as memory, Memory(home=tmp_path / "new") as new:
-        stored, made = (each.workspace(str(root)).index.refresh() for each in (memory, new))
+        stored, made = (workspace_of(each, str(root)).index.refresh() for each in (memory, new))
         assert max(stored.changed_at.values()) != max(made.changed_at.values())
         assert stored.table.passages.tolist() == made.table.passages.tolist()
         assert [stored.records[path].postings for path in FILES] == [made.records[path].postings for path in FILES]
