@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 
 from beacon.core import embeddings
+from beacon.core.background import Worker
 from beacon.core.errors import BeaconError, InvalidInput, NotFound
 from beacon.field.doctrine.documents import Progress, document_name, read_document, tidy
 from beacon.field.doctrine.folder import Folder
@@ -48,9 +49,7 @@ class Library:
         self._fault: str | None = None
         self._looking = threading.Lock()
         self._looked = threading.Event()
-        self._wanted = threading.Event()
-        self._stopped = threading.Event()
-        self._worker: threading.Thread | None = None
+        self._worker = Worker("library", self._work)
         self._shelve_reference()
 
     def add(self, data: bytes, filename: str, progress: Progress = _unwatched) -> Document:
@@ -80,13 +79,13 @@ class Library:
             raise InvalidInput(f"k, the number of passages, is from 1 to {MAX_RESULTS}")
         self._first_look()
         stock = self._store.stock()
-        if self._worker is None and stock.passages - stock.embedded <= QUICK_BACKLOG:
+        if not self._worker.started and stock.passages - stock.embedded <= QUICK_BACKLOG:
             self.embed()
         return search(self._store, self._meanings, question, k)
 
     def status(self) -> LibraryStatus:
         """What is held, what is under way, and how a search would be made now."""
-        if self._worker is None:
+        if not self._worker.started:
             self._first_look()
         stock = self._store.stock()
         return LibraryStatus(
@@ -103,21 +102,17 @@ class Library:
 
     def embed(self, progress: Progress = _unwatched) -> None:
         """Make the embeddings that are missing, if their model is there. An interruption loses none that are made."""
-        while not self._stopped.is_set() and self._meanings.embed_some():
+        while not self._worker.stopped and self._meanings.embed_some():
             stock = self._store.stock()
             progress(stock.embedded, stock.passages)
 
     def start(self) -> None:
         """Begin the background work."""
-        self._worker = threading.Thread(target=self._work, name="library", daemon=True)
         self._worker.start()
 
     def stop(self) -> None:
         """End it."""
-        self._stopped.set()
-        self._wanted.set()
-        if self._worker:
-            self._worker.join()
+        self._worker.stop()
 
     def _add(self, data: bytes, name: str, source: Source, progress: Progress = _unwatched) -> Document:
         digest = hashlib.sha256(data).hexdigest()
@@ -145,7 +140,7 @@ class Library:
             self._store.put(document, contents.pieces)
         finally:
             del self._reading[thread]
-        self._wanted.set()
+        self._worker.wake()
         return document
 
     def _shelve_reference(self) -> None:
@@ -158,7 +153,7 @@ class Library:
 
     def _first_look(self) -> None:
         """The folder is read when the library is first used, not when a node is built: a report must not wait."""
-        if self._worker:
+        if self._worker.started:
             self._looked.wait(FIRST_LOOK_WAIT_S)
         elif not self._looked.is_set():
             self._look()
@@ -166,13 +161,12 @@ class Library:
     def _look(self) -> None:
         with self._looking:
             try:
-                self._folder.catch_up(self._stopped.is_set)
+                self._folder.catch_up(lambda: self._worker.stopped)
             finally:
                 self._looked.set()
 
     def _work(self) -> None:
-        while not self._stopped.is_set():
-            self._wanted.clear()
+        while not self._worker.stopped:
             try:
                 self._look()
                 self.embed()
@@ -182,7 +176,7 @@ class Library:
                 if self._fault != str(error):
                     logger.error("the library's work failed: %s", error, exc_info=not isinstance(error, BeaconError))
                 self._fault = str(error)
-            self._wanted.wait(LOOK_INTERVAL_S)
+            self._worker.wait(LOOK_INTERVAL_S)
 
     def _detail(self, stock: Stock) -> str:
         if not self._meanings.installed:

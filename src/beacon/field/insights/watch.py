@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
+from beacon.core.background import Worker
 from beacon.field.log.outbox import Trigger
 from beacon.field.log.store import Log
 
@@ -25,10 +26,9 @@ class Watch:
         self._listeners: list[Callable[[], None]] = []
         self._burst_listeners: list[Callable[[Sequence[Trigger]], None]] = []
         self._leading = False
-        self._wake = threading.Event()
-        self._stopped = threading.Event()
         self._starting = threading.Lock()
-        self._thread: threading.Thread | None = None
+        self._worker = Worker("insights", self._watch)
+        self._first_heads = 0, 0
 
     def listen(self, listener: Callable[[], None]) -> Callable[[], None]:
         """Call `listener` whenever they may have changed. It must not block. Returns what ends that."""
@@ -50,45 +50,40 @@ class Watch:
 
     def stop(self) -> None:
         """End the watch."""
-        self._stopped.set()
-        self._wake.set()
-        if self._thread:
-            self._thread.join()
+        self._worker.stop()
 
     def _run(self) -> None:
         with self._starting:
-            if self._thread is None:
-                heads = self._log.head(), self._log.trigger_head()
-                self._thread = threading.Thread(target=self._watch, args=heads, name="insights", daemon=True)
-                self._thread.start()
+            if not (self._worker.started or self._worker.stopped):
+                self._first_heads = self._log.head(), self._log.trigger_head()
+                self._worker.start()
 
-    def _watch(self, head: int, trigger_head: int) -> None:
-        stop_listening = self._log.pulse.listen(self._wake.set)
-        while not self._stopped.is_set():
+    def _watch(self) -> None:
+        head, trigger_head = self._first_heads
+        stop_listening = self._log.pulse.listen(self._worker.wake)
+        while not self._worker.stopped:
             try:
                 head = self._settled(head)
-                if not self._stopped.is_set():
+                if not self._worker.stopped:
                     for listener in list(self._listeners):
                         listener()
                     seen, trigger_head = trigger_head, self._log.trigger_head()
                     self._announce(seen, trigger_head)
             except Exception:  # The next round tries again.
                 logger.exception("the log could not be watched for insights")
-            self._wake.wait(TICK_S)
-            self._wake.clear()
+            self._worker.wait(TICK_S)
         stop_listening()
 
     def _settled(self, head: int) -> int:
         """Wait until the log has not grown for `DEBOUNCE_S`, and return its head."""
         give_up = time.monotonic() + LONGEST_BURST_S
         quiet_at = 0.0
-        while not self._stopped.is_set():
-            self._wake.clear()
+        while not self._worker.stopped:
             if (newest := self._log.head()) != head:
                 head, quiet_at = newest, time.monotonic() + DEBOUNCE_S
             if (wait := min(quiet_at, give_up) - time.monotonic()) <= 0:
                 break
-            self._wake.wait(wait)
+            self._worker.wait(wait)
         return head
 
     def _announce(self, seen: int, head: int) -> None:

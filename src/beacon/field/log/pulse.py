@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 
+from beacon.core.background import Worker
 from beacon.core.errors import StorageError
 
 # SQLite cannot announce another process's commit, so one thread looks. This process's own are announced at once.
@@ -18,16 +19,14 @@ class Pulse:
     def __init__(self, head: Callable[[], int]) -> None:
         self._head = head
         self._listeners: list[Callable[[], None]] = []
-        self._stopped = threading.Event()
-        self._watcher: threading.Thread | None = None
+        self._watcher = Worker("log-watcher", self._watch)
         self._starting = threading.Lock()
 
     def listen(self, listener: Callable[[], None]) -> Callable[[], None]:
         """Call `listener` after each commit, and now and then without one. Returns what ends that."""
         self._listeners.append(listener)
         with self._starting:
-            if self._watcher is None:
-                self._watcher = threading.Thread(target=self._watch, name="log-watcher", daemon=True)
+            if not (self._watcher.started or self._watcher.stopped):
                 self._watcher.start()
         return lambda: self._listeners.remove(listener)
 
@@ -41,19 +40,18 @@ class Pulse:
 
     def stop(self) -> None:
         """End the watch."""
-        self._stopped.set()
-        if self._watcher:
-            self._watcher.join()
+        self._watcher.stop()
 
     def _watch(self) -> None:
         known = None
-        while not self._stopped.wait(WATCH_INTERVAL_S):
+        while not self._watcher.stopped:
             try:
                 head = self._head()
             except StorageError as error:
                 logger.warning("%s", error)
-                self._stopped.wait(1)
+                self._watcher.pause(1)
                 continue
             if head != known:
                 known = head
                 self.beat()
+            self._watcher.pause(WATCH_INTERVAL_S)

@@ -1,11 +1,12 @@
 """Running a database's background work in exactly one process."""
 
 import logging
-import threading
 from pathlib import Path
 from typing import Protocol
 
 import filelock
+
+from beacon.core.background import Worker
 
 TAKEOVER_INTERVAL_S = 1.0
 
@@ -27,8 +28,7 @@ class Services:
         self._lock = filelock.FileLock(f"{database}.services.lock", thread_local=False)
         self._services: list[Service] = []
         self._running: list[Service] = []
-        self._stopped = threading.Event()
-        self._standby: threading.Thread | None = None
+        self._standby = Worker("services-standby", self._stand_by)
 
     @property
     def leading(self) -> bool:
@@ -42,14 +42,11 @@ class Services:
     def start(self) -> None:
         """Run them now, or as soon as no other process does."""
         if not self._lead():
-            self._standby = threading.Thread(target=self._stand_by, name="services-standby", daemon=True)
             self._standby.start()
 
     def stop(self) -> None:
         """Stop them, last first, and let another process lead."""
-        self._stopped.set()
-        if self._standby:
-            self._standby.join()
+        self._standby.stop()
         while self._running:
             self._running.pop().stop()
         self._lock.release(force=True)
@@ -65,7 +62,8 @@ class Services:
         return True
 
     def _stand_by(self) -> None:
-        while not self._stopped.wait(TAKEOVER_INTERVAL_S):
+        while not self._standby.stopped:
             if self._lead():
                 logger.info("this process now runs the followers")
                 return
+            self._standby.pause(TAKEOVER_INTERVAL_S)
