@@ -13,7 +13,8 @@ from functools import partial
 
 from beacon.field.eval.messages import load_messages, score_message
 from beacon.field.forms import Fields
-from beacon.field.intake.preview import MAX_CHARACTERS, preview
+from beacon.field.intake.messages import MAX_CHARACTERS
+from beacon.field.intake.preview import preview
 from beacon.field.reader.reader import Reader
 from benchmarks.figures import Figure, percentile, seconds
 

@@ -20,7 +20,6 @@ from beacon.field.files.importer import Importer
 from beacon.field.forms import Kind, fill
 from beacon.field.insights.board import Insights
 from beacon.field.intake.desk import Desk, Reply
-from beacon.field.intake.preview import load_vocabulary
 from beacon.field.links.aip.service import Aip
 from beacon.field.links.link import Link, LinkName
 from beacon.field.links.mesh.service import Mesh
@@ -34,6 +33,7 @@ from beacon.field.log.records import Record
 from beacon.field.log.roster import Roster
 from beacon.field.log.services import Services
 from beacon.field.log.store import Log, Mode
+from beacon.field.reader.vocabulary import Vocabulary
 from beacon.field.settings import Settings
 from beacon.field.times import Clock, to_instant, utc_now
 from beacon.field.tools.questions import Answer
@@ -68,7 +68,7 @@ class Node:
             raise InvalidInput(f"confirm_mode is 'always' or 'never', not {confirm_mode!r}")
         self.auto_confirm = confirm_mode == "never"
         self.settings = Settings.load(db_path=db_path, **settings)
-        self.vocabulary = load_vocabulary(self.settings)
+        self.vocabulary = Vocabulary.load(*self.settings.vocabulary_files)
         self.log = Log(self.settings.database, self.settings.home / "keys", self.settings.node_name, mode, clock)
         self.operators = Operators(self.log, clock)
         self.roster = Roster(self.log)

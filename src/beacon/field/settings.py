@@ -116,6 +116,12 @@ class Settings(ModelSettings):
         return (self.db_path or self.home / "field.db").expanduser()
 
     @property
+    def vocabulary_files(self) -> list[Path]:
+        """The unit's own words, if it has any."""
+        own = self.vocabulary or self.home / "vocabulary.toml"
+        return [own] if self.vocabulary or own.exists() else []
+
+    @property
     def zone(self) -> ZoneInfo:
         """The time zone as an object."""
         return ZoneInfo(self.timezone)

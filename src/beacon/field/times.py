@@ -11,7 +11,7 @@ from beacon.core.errors import InvalidInput
 
 Clock = Callable[[], datetime]
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Any sum of a time and a duration that Beacon makes stays within what `datetime` holds.
 EARLIEST, LATEST = datetime(1000, 1, 1, tzinfo=UTC), datetime(9001, 1, 1, tzinfo=UTC)
 ZONE_HOURS = {"Z": 0} | dict(zip("ABCDEFGHIKLM", range(1, 13), strict=True))
@@ -36,7 +36,12 @@ def utc_now() -> datetime:
 
 def micros(instant: datetime) -> int:
     """An instant as SQLite stores and sorts it."""
-    return (instant - _EPOCH) // timedelta(microseconds=1)
+    return (instant - EPOCH) // timedelta(microseconds=1)
+
+
+def from_micros(stored: int) -> datetime:
+    """The instant that `micros` gave this number for."""
+    return EPOCH + timedelta(microseconds=stored)
 
 
 def to_instant(value: datetime | str, zone: tzinfo) -> datetime:

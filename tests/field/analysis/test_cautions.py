@@ -48,7 +48,7 @@ def test_a_pickup_site_counts_until_its_patients_have_left(node):
     fires = call_for_fire(node)
     assert "within 600 m of a MEDEVAC pickup site of Bravo Co" in fires.warnings[0]
     node.confirm(medevac.event_uuid)
-    node.tools.decisions.stage(medevac.event_uuid, "picked_up")
+    node.stage(medevac.event_uuid, "picked_up")
     assert node.record(fires.event_uuid).warnings == []
 
 
@@ -103,7 +103,7 @@ def test_the_stream_sends_a_card_again_when_another_record_or_the_clock_changes_
         cards = (record for _, _, change in events for record in change["records"] if record["event_uuid"] == uuid)
         position = event(node, "position", unit="Bravo Co", grid=north(100))
         assert next(cards)["warnings"][0].startswith("DANGER CLOSE")
-        node.tools.decisions.retract(position.event_uuid)
+        node.retract(position.event_uuid)
         assert next(cards)["warnings"] == []
         waited = (node.log.clock() - node.record(uuid).reported_at).total_seconds()
         node.analysis.thresholds.change({"decision_wait_minutes": (waited + 1.5) / 60})

@@ -218,7 +218,7 @@ def test_edits_retractions_rollbacks_and_rebuilds_all_reach_the_forecast(node):
     assert only(node).rate_per_hour == 50
     node.amend(first.event_uuid, {"unit": "Delta Co"})
     assert only(node, unit="Bravo").rate_per_hour is None
-    node.tools.decisions.retract(first.event_uuid)
+    node.retract(first.event_uuid)
     assert only(node).unit == "Bravo Co"
 
 

@@ -131,7 +131,7 @@ def test_the_ground_around_a_recent_threat_is_avoided(mapped, clock, threat, nor
 
 def test_a_sighting_and_a_retracted_threat_close_nothing(mapped):
     event(mapped, "sighting", grid=ON_COPPER)
-    mapped.tools.decisions.retract(event(mapped, "ied", grid=ON_COPPER).event_uuid)
+    mapped.retract(event(mapped, "ied", grid=ON_COPPER).event_uuid)
     assert roads(mapped)[0] == "Route Copper"
 
 

@@ -87,7 +87,7 @@ def test_the_clock_follows_the_playback_in_every_process(demo, make_node, clock)
 
 def test_the_script_yields_to_what_a_person_did(demo, clock):
     flying = next(record for record in demo.state().medevacs if record.stage == "dispatched")
-    demo.tools.decisions.stage(flying.event_uuid, "cancelled")
+    demo.stage(flying.event_uuid, "cancelled")
     demo.exercise.play(3600)
     clock.advance(seconds=2)
     demo.exercise.advance()

@@ -43,11 +43,11 @@ def test_the_later_decision_stands_on_every_node(make_node, wall, jump):
     wall.offset += jump
     node.amend(first.event_uuid, {"marking": "panels"})
     node.confirm(first.event_uuid)
-    node.tools.decisions.stage(first.event_uuid, "dispatched")
+    node.stage(first.event_uuid, "dispatched")
     node.roster.put("Bravo Co", ["Cobra 6"])
     routine, urgent = (node.request_medevac(grid=GRID, **{kind: 1}).event_uuid for kind in ("routine", "urgent"))
     wall.offset -= jump
-    node.tools.decisions.stage(first.event_uuid, "picked_up")
+    node.stage(first.event_uuid, "picked_up")
     sync(node, other)
     for each in (node, other):
         record = each.record(first.event_uuid)

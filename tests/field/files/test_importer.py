@@ -178,7 +178,7 @@ def test_a_retracted_import_leaves_the_picture_and_can_come_back(node):
 
 def test_a_record_retracted_by_hand_stays_out(node):
     node.importer.add(SHEET, "logstat.csv")
-    node.tools.decisions.retract(node.state().consumption[0].event_uuid)
+    node.retract(node.state().consumption[0].event_uuid)
     assert node.importer.add(SHEET, "logstat.csv").id is None
 
 

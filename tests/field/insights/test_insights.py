@@ -29,9 +29,9 @@ def test_a_pending_medevac_nears_its_limit_passes_it_and_clears(node, client, cl
     (past,) = client.get("/insights").json()
     assert (past["insight_uuid"], past["severity"], past["state"]) == (near["insight_uuid"], "critical", "open")
     node.confirm(uuid)
-    node.tools.decisions.stage(uuid, "dispatched")
+    node.stage(uuid, "dispatched")
     assert on(node, "medevac_due")[0].text.endswith("dispatched.")
-    node.tools.decisions.stage(uuid, "picked_up")
+    node.stage(uuid, "picked_up")
     assert client.get("/insights").json() == []
     assert client.post(f"/insights/{near['insight_uuid']}/dismiss").status_code == 404
 
@@ -96,7 +96,7 @@ def test_a_confirmed_route_is_cut_by_a_new_hazard_even_on_a_node_with_no_roads(n
     sync(node, other)
     for each in (node, other):
         assert [insight.sources for insight in on(each, "route_cut")] == [[route.event_uuid, cause.event_uuid]]
-    node.tools.decisions.retract(cause.event_uuid)
+    node.retract(cause.event_uuid)
     assert on(node, "route_cut") == []
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from beacon.core.errors import Conflict, InvalidInput
 from beacon.field.forms import fill
-from beacon.field.intake.preview import as_message
+from beacon.field.intake.messages import as_message
 from tests.field.reader.garbling import damaged, messages
 from tests.support import effort
 

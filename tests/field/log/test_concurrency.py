@@ -66,7 +66,7 @@ def test_edits_merge_by_group(pair):
 @pytest.mark.parametrize("call_off", [lambda d, uuid: d.stage(uuid, "cancelled"), lambda d, uuid: d.retract(uuid)])
 def test_a_dispatched_medevac_is_not_called_off_by_a_node_that_did_not_know(pair, call_off):
     uuid = shared(pair, confirmed=True)
-    pair[0].tools.decisions.stage(uuid, "dispatched")
+    pair[0].stage(uuid, "dispatched")
     call_off(pair[1].tools.decisions, uuid)
     record = agreed(pair, uuid)
     assert (record.stage, len(record.conflicts)) == ("dispatched", 1)

@@ -138,7 +138,7 @@ def test_stages_go_forward_unless_corrected(node, request_id):
 
 def test_a_retraction_withdraws_the_record_and_keeps_its_history(node, request_id):
     node.confirm(request_id)
-    node.tools.decisions.retract(request_id, by="Okafor", reason="wrong net")
+    node.retract(request_id, by="Okafor", reason="wrong net")
     withdrawal = node.log.trigger_lane()[-1]
     assert (withdrawal.action, withdrawal.record) == ("withdraw", None)
     assert node.state().counts.medevacs == 0

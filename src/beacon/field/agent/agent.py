@@ -17,7 +17,7 @@ from beacon.field.agent.observer import Observer
 from beacon.field.agent.queue import CAPACITY, Queue, QueueState
 from beacon.field.insights.board import Insights
 from beacon.field.intake.desk import Desk, Reply
-from beacon.field.intake.preview import as_message
+from beacon.field.intake.messages import as_message
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.records import View
 from beacon.field.log.reports import Report

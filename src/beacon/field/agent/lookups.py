@@ -7,7 +7,7 @@ from beacon.field.agent.figures import unsupported_figures
 from beacon.field.agent.grounding import Unfounded
 from beacon.field.forms import Form
 from beacon.field.forms.base import phrase
-from beacon.field.intake.preview import MAX_CHARACTERS
+from beacon.field.intake.messages import MAX_CHARACTERS
 from beacon.field.tools.questions import Answer, Questions
 
 MOST_RECORDS = 20

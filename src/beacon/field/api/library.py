@@ -6,7 +6,7 @@ from pydantic import Field
 from beacon.field.api.context import Body, ThisNode
 from beacon.field.doctrine.library import DEFAULT_RESULTS, MAX_RESULTS
 from beacon.field.doctrine.views import Document, Findings, LibraryStatus
-from beacon.field.intake.preview import as_message
+from beacon.field.intake.messages import as_message
 from beacon.field.log.records import View
 
 router = APIRouter(prefix="/rag", tags=["library"])

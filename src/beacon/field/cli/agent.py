@@ -16,10 +16,10 @@ from beacon.core.text import counted
 from beacon.field.agent.checkup import Check, check_model, find_servers
 from beacon.field.cli.options import AutoConfirmFlag, DbOption, open_node, operator
 from beacon.field.forms.base import phrase
-from beacon.field.intake.preview import load_vocabulary
 from beacon.field.links.link import WAITING, LinkStatus
 from beacon.field.node import Node
 from beacon.field.reader.reader import Reader
+from beacon.field.reader.vocabulary import Vocabulary
 from beacon.field.settings import Settings
 from beacon.field.voice.transcriber import Transcriber
 
@@ -120,7 +120,7 @@ def _link(link: LinkStatus) -> Check:
 
 
 def _reading(settings: Settings) -> Iterator[Check]:
-    reading = Reader(settings.lettering, load_vocabulary(settings)).read(SAMPLE)
+    reading = Reader(settings.lettering, Vocabulary.load(*settings.vocabulary_files)).read(SAMPLE)
     if [draft.kind for draft in reading.records] == ["medevac"]:
         yield Check(name="reader", state="ok", detail=f"reads a sample; the engine is {settings.chosen_engine}")
     else:

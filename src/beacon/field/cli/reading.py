@@ -11,8 +11,10 @@ from beacon.core.console import JsonFlag, say, say_json
 from beacon.core.errors import BeaconError, InvalidInput
 from beacon.core.files import decode_text, read_text
 from beacon.field.forms import fill
-from beacon.field.intake.preview import Preview, as_message, load_vocabulary, preview
+from beacon.field.intake.messages import as_message
+from beacon.field.intake.preview import Preview, preview
 from beacon.field.reader.reader import Reader
+from beacon.field.reader.vocabulary import Vocabulary
 from beacon.field.settings import Lettering, Settings
 
 
@@ -28,7 +30,7 @@ def read(
     if (text is None) == (jsonl is None):
         raise InvalidInput("give a message, or --jsonl FILE, and not both")
     settings = Settings.load(lettering=lettering)
-    reader = Reader(settings.lettering, load_vocabulary(settings))
+    reader = Reader(settings.lettering, Vocabulary.load(*settings.vocabulary_files))
     if jsonl:
         _read_lines(reader, _standard_input() if str(jsonl) == "-" else read_text(jsonl))
         return

@@ -13,7 +13,7 @@ from beacon.core.errors import InvalidInput, TooLarge, UnusableFile
 from beacon.core.text import composed, counted, listed, without_surrogates
 from beacon.field.forms import Form
 from beacon.field.intake.desk import MAX_NAME
-from beacon.field.intake.preview import as_message
+from beacon.field.intake.messages import as_message
 from beacon.field.log.roster import Units
 from beacon.field.names import name_key
 from beacon.field.reader.vocabulary import Vocabulary

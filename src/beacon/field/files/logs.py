@@ -8,7 +8,7 @@ from beacon.field.files.contents import MAX_ENTRIES, Contents, Entry, Job, Messa
 from beacon.field.files.log_lines import Line, carries_on, opens_message, split_sender, split_stamp
 from beacon.field.files.stamps import Stamp, date_within, leading_stamp
 from beacon.field.files.timeline import Mark, place, runs_backwards
-from beacon.field.intake.preview import within_limit
+from beacon.field.intake.messages import within_limit
 
 LONGEST_PARAGRAPH = 6
 END_OF_DAY = timedelta(hours=23, minutes=59)

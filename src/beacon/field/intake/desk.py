@@ -13,8 +13,9 @@ from beacon.core.text import without_surrogates
 from beacon.field.forms import QUESTIONS, Span, salvage
 from beacon.field.intake.conversation import Conversation
 from beacon.field.intake.inbox import InboxDesk
+from beacon.field.intake.messages import as_message
 from beacon.field.intake.outcome import Outcome
-from beacon.field.intake.preview import ENGINE, as_message, checked
+from beacon.field.intake.preview import ENGINE, checked
 from beacon.field.intake.readback import read_back
 from beacon.field.intake.referents import Referents
 from beacon.field.log.catalogue import Catalogue

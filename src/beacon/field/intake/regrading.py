@@ -6,7 +6,7 @@ from typing import Self
 
 from beacon.field.forms import Medevac
 from beacon.field.forms.medevac import NATIONALITY, PATIENT_TYPE, PRECEDENCE
-from beacon.field.intake.preview import MAX_CHARACTERS
+from beacon.field.intake.messages import MAX_CHARACTERS
 from beacon.field.log.payloads import Statement
 from beacon.field.reader.result import Draft
 from beacon.field.reader.words import NUMBERS

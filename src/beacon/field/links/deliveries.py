@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 from beacon.core.errors import NotFound
 from beacon.field.forms import Kind
@@ -13,7 +13,7 @@ from beacon.field.log.outbox import Trigger, outgoing
 from beacon.field.log.picture import records_of
 from beacon.field.log.records import Record, View
 from beacon.field.log.store import Log
-from beacon.field.times import Instant, micros, utc_now
+from beacon.field.times import Instant, from_micros, micros, utc_now
 
 STAYS_OPEN = timedelta(hours=24)
 """How long a record of any kind but a MEDEVAC is news to a link that has just been set up."""
@@ -151,7 +151,7 @@ class Deliveries:
                 f" {source} ORDER BY records.kind != 'medevac', at DESC LIMIT ?",
                 (self._link, limit),
             )
-            return count, [SetAside(**dict(row, at=datetime.fromtimestamp(row["at"] / 1e6, UTC))) for row in rows]
+            return count, [SetAside(**dict(row, at=from_micros(row["at"]))) for row in rows]
 
     def _take(self, triggers: Sequence[Trigger]) -> None:
         self._owe((trigger.record_uuid, trigger.kind) for trigger in triggers if trigger.kind in self._kinds)

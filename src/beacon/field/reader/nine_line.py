@@ -1,14 +1,12 @@
 """The letter codes of a 9-line."""
 
-from typing import Literal
-
 from beacon.field.reader import labels
 from beacon.field.reader.numerals import digits_at
 from beacon.field.reader.slips import nearest
 from beacon.field.reader.tokens import Tokens
 from beacon.field.reader.words import LETTERS, SOUND_ALIKES
+from beacon.field.settings import Lettering
 
-Lettering = Literal["us", "nato"]
 Code = tuple[str, int | None]
 """A letter, or its meaning, and the count that goes with it."""
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from beacon.field.reader import labels
 from beacon.field.reader.drafting import is_corrected, put, warn
 from beacon.field.reader.mentions import Cluster, Mention
-from beacon.field.reader.nine_line import Lettering, decode
+from beacon.field.reader.nine_line import decode
 from beacon.field.reader.numerals import count
 from beacon.field.reader.result import Draft
 from beacon.field.reader.tallies import Tally, sorted_groups, tally
 from beacon.field.reader.tokens import word_at
+from beacon.field.settings import Lettering
 
 BREAKDOWNS = (("line3", labels.PRECEDENCES), ("line5", labels.PATIENT_TYPES), ("line8", labels.STATUSES))
 BESIDE = 3

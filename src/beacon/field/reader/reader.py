@@ -15,7 +15,6 @@ from beacon.field.reader.fragments import fragment
 from beacon.field.reader.grouping import group, merged
 from beacon.field.reader.layout import lay_out
 from beacon.field.reader.mentions import Cluster, Mention
-from beacon.field.reader.nine_line import Lettering
 from beacon.field.reader.references import references
 from beacon.field.reader.result import Reading
 from beacon.field.reader.sender import sender_of
@@ -23,6 +22,7 @@ from beacon.field.reader.stretches import stretches
 from beacon.field.reader.tokens import Token
 from beacon.field.reader.unread import unread
 from beacon.field.reader.vocabulary import DATA, Vocabulary, spelling_key
+from beacon.field.settings import Lettering
 
 if TYPE_CHECKING:
     from beacon.field.reader.tagger import Tagger

@@ -46,12 +46,12 @@ def test_the_four_kinds_go_through_their_actions(node, foundry):
 def test_updates_carry_only_what_is_confirmed_and_a_withdrawal_carries_nothing(node, foundry):
     uuid = confirmed(node, urgent=1, litter=1)
     node.amend(uuid, {"urgent": 5, "litter": None})
-    node.tools.decisions.stage(uuid, "dispatched")
+    node.stage(uuid, "dispatched")
     arrival(foundry, uuid, stage="dispatched")
     assert {attempt["urgent"] for attempt in foundry.attempts} == {1}
     node.confirm(uuid)
     arrival(foundry, uuid, urgent=5, litter=None)
-    node.tools.decisions.retract(uuid)
+    node.retract(uuid)
     withdrawn = arrival(foundry, uuid, status="withdrawn")
     assert {name for name, value in withdrawn.items() if value} == {"eventUuid", "status", "action"}
 
@@ -71,7 +71,7 @@ def test_a_record_that_changes_while_it_is_sent_is_sent_again(node, foundry):
     foundry.judge = lambda parameters: entered.set() or (released.wait(20) and None)
     uuid = confirmed(node)
     assert entered.wait(20)
-    node.tools.decisions.retract(uuid)
+    node.retract(uuid)
     eventually(lambda: node.aip.deliveries.follower.cursor() == node.log.trigger_head())
     released.set()
     arrival(foundry, uuid, status="withdrawn")
@@ -126,7 +126,7 @@ def test_an_outage_sets_nothing_aside_and_sends_only_the_latest(node, foundry, t
     foundry.trouble = lambda path: trouble
     uuid = confirmed(node)
     assert str(trouble[0]) in trouble_in(node, "down")
-    node.tools.decisions.stage(uuid, "picked_up")
+    node.stage(uuid, "picked_up")
     assert (node.aip.status().backlog, node.aip.status().set_aside) == (1, [])
     foundry.trouble = lambda path: None
     arrival(foundry, uuid, stage="picked_up")

@@ -20,11 +20,10 @@ from nacl.signing import SigningKey
 
 from beacon.core.errors import Conflict
 from beacon.field import Node
-from beacon.field.intake.preview import load_vocabulary
 from beacon.field.log.events import Event
 from beacon.field.log.payloads import Decided, Retracted
 from beacon.field.log.registers import Registers
-from beacon.field.settings import Settings
+from beacon.field.reader.vocabulary import Vocabulary
 from tests.field.links.mesh.network import Network
 
 GRIDS = ("38SMB12345678", "38SMB20003000", "38SMB40005000")
@@ -43,7 +42,7 @@ def simulate(seed, folder):
     """One run, which is the same for the same seed: keys, ids and nonces come from it too. Returns what happened."""
     with (
         patch("os.urandom", random.Random(seed).randbytes),
-        patch("beacon.field.node.load_vocabulary", lambda settings: vocabulary()),
+        patch("beacon.field.node.Vocabulary", load=vocabulary),
     ):
         day = Day(seed, Path(folder))
         try:
@@ -58,7 +57,7 @@ def simulate(seed, folder):
 @cache
 def vocabulary():
     """Loading it for each start of each node would take a quarter of a run."""
-    return load_vocabulary(Settings.load())
+    return Vocabulary.load()
 
 
 def rows(node, query):

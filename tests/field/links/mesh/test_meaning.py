@@ -55,8 +55,8 @@ def test_opposed_decisions_converge_and_what_had_left_is_withdrawn(pair, kind, s
 def test_cancelled_against_dispatched(pair):
     uuid = pair[0].confirm(pair[0].enter("medevac", CALLS["medevac"]).event_uuid).event_uuid
     meet(*pair)
-    pair[0].tools.decisions.stage(uuid, "cancelled")
-    pair[1].tools.decisions.stage(uuid, "dispatched")
+    pair[0].stage(uuid, "cancelled")
+    pair[1].stage(uuid, "dispatched")
     meet(*pair)
     assert [[record.stage for record in node.mesh.conflicts()] for node in pair] == [["dispatched"]] * 2
 

@@ -105,7 +105,7 @@ def test_a_request_is_decided_elsewhere_and_its_card_says_who_holds_it(pair):
     holder = {"node_id": bravo.mesh.status().node_id, "name": "bravo", "current": True}
     assert api(alpha).get(f"/mesh/holders/{uuid[:8]}").json() == [holder]
     bravo.mesh.disable()
-    alpha.tools.decisions.stage(uuid, "dispatched")
+    alpha.stage(uuid, "dispatched")
     assert api(alpha).get(f"/mesh/holders/{uuid}").json() == [holder | {"current": False}]
     (peer,) = api(alpha).get("/mesh/peers").json()
     assert (peer["backlog"], peer["behind"], peer["in_sync"]) == (1, 0, False)

@@ -143,7 +143,7 @@ def test_a_server_that_replays_an_ended_medevac_is_told_again(node, far, hear):
     record = node.confirm(node.request_medevac(grid=GRID).event_uuid)
     replayed = far.wait_for(CASEVAC)
     replayed.find("detail").remove(replayed.find("detail/__beacon"))
-    node.tools.decisions.retract(record.event_uuid)
+    node.retract(record.event_uuid)
     far.wait_for(DELETE)
     far.data = b""
     far._connection.sendall(tostring(replayed))

@@ -77,10 +77,10 @@ def test_nothing_unconfirmed_leaves_nor_any_call_for_fire(node, far):
     pending = node.request_medevac(grid=GRID)
     rejected = node.reject(node.request_medevac(grid=GRID).event_uuid)
     fires = node.confirm(node.request_fires(grid=GRID, unit="Viper 6").event_uuid)
-    node.tools.decisions.retract(fires.event_uuid)
+    node.retract(fires.event_uuid)
     record = confirmed(node, urgent=1)
     node.amend(record.event_uuid, {"remarks": "only proposed"})
-    node.tools.decisions.stage(record.event_uuid, "dispatched")
+    node.stage(record.event_uuid, "dispatched")
     far.wait_for(CASEVAC, "dispatched")
     flush(node, far)
     for text in (pending.short_id, rejected.short_id, fires.short_id, "only proposed"):
@@ -93,7 +93,7 @@ def test_nothing_unconfirmed_leaves_nor_any_call_for_fire(node, far):
 def test_its_end_takes_it_off_the_map(node, far, end):
     uuid = confirmed(node).event_uuid
     far.wait_for(CASEVAC)
-    node.tools.decisions.retract(uuid) if end == "retracted" else node.tools.decisions.stage(uuid, end)
+    node.retract(uuid) if end == "retracted" else node.stage(uuid, end)
     event = far.wait_for(DELETE)
     assert event.find("detail/link").attrib == {"uid": f"beacon-{uuid}", "relation": "none", "type": CASEVAC}
     assert event.find("detail/__forcedelete") is not None
@@ -112,7 +112,7 @@ def test_positions_spot_reports_and_routes(node, far):
     assert far.wait_for("a-u-G", "S Size      77").get("uid") == f"beacon-{seen.event_uuid}"
     node.amend(seen.event_uuid, {"grid": None})
     far.wait_for(DELETE, seen.event_uuid)
-    node.tools.decisions.retract(route.event_uuid)
+    node.retract(route.event_uuid)
     far.wait_for(DELETE, route.event_uuid)
 
 
@@ -144,15 +144,15 @@ def test_a_medevac_that_went_as_chat_goes_again_on_a_new_connection(node, far):
 def test_the_end_of_a_medevac_that_went_as_chat_goes_as_chat(node, far):
     record = confirmed(node, grid=None, place="the old mill")
     far.wait_for(CHAT, "the old mill")
-    node.tools.decisions.retract(record.event_uuid)
+    node.retract(record.event_uuid)
     far.wait_for(CHAT, f"MEDEVAC {record.short_id} is withdrawn")
 
 
 def test_a_new_link_starts_from_what_is_open(make_node, far):
     earlier, long_ago = make_node(), utc_now() - timedelta(days=3)
     old = earlier.confirm(earlier.enter("medevac", {"grid": GRID}, at=long_ago).event_uuid)
-    earlier.tools.decisions.stage(confirmed(earlier).event_uuid, "delivered")
-    earlier.tools.decisions.retract(confirmed(earlier).event_uuid)
+    earlier.stage(confirmed(earlier).event_uuid, "delivered")
+    earlier.retract(confirmed(earlier).event_uuid)
     earlier.enter("event", {"type": "contact", "grid": GRID}, at=long_ago)
     recent = earlier.report_event(type="contact", grid=GRID)
     node = make_node(tak_url=far.url)
@@ -167,7 +167,7 @@ def test_a_new_address_is_told_what_became_of_the_records_that_were_sent(make_no
     flush(node, far)
     node.services.stop()
     for record in (sent, confirmed(node)):
-        node.tools.decisions.retract(record.event_uuid)
+        node.retract(record.event_uuid)
     moved = make_node(tak_url=f"{far.url}/")
     moved.tak.deliveries.settle(timedelta())
     moved.start()
@@ -196,7 +196,7 @@ def test_a_killed_server_sends_what_it_owed(make_node, tmp_path):
     with serving("--db", tmp_path / "alpha.db", env=settings) as server:
         kept, dropped = confirmed(node), confirmed(node)
         server.process.kill()
-    node.tools.decisions.retract(dropped.event_uuid)
+    node.retract(dropped.event_uuid)
     with FarSide(port) as far:
         make_node(tak_url=far.url).start()
         far.wait_for(DELETE, dropped.event_uuid)
@@ -209,7 +209,7 @@ def test_a_new_connection_repeats_what_the_last_may_have_lost(node, far, monkeyp
     flush(node, far)
     eventually(lambda: node.tak.status().backlog == 0)
     node.tak.deliveries.settle(timedelta())
-    node.tools.decisions.retract(ended.event_uuid)
+    node.retract(ended.event_uuid)
     far.wait_for(DELETE)
     unsettled = node.report_event(type="contact", grid=GRID)
     far.wait_for("a-u-G", unsettled.event_uuid)
@@ -227,7 +227,7 @@ def test_a_new_connection_repeats_what_the_last_may_have_lost(node, far, monkeyp
 
 
 def test_the_delete_of_a_medevac_is_still_repeated_after_a_restart(make_node, node, far):
-    ended = node.tools.decisions.retract(confirmed(node).event_uuid)
+    ended = node.retract(confirmed(node).event_uuid)
     far.wait_for(DELETE)
     flush(node, far)
     node.services.stop()

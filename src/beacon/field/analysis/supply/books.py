@@ -4,7 +4,7 @@ import heapq
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from functools import lru_cache
 from itertools import islice, takewhile
 from sqlite3 import Row
@@ -20,6 +20,7 @@ from beacon.field.forms import Consumption, salvage
 from beacon.field.log.roster import Roster, Unit, Units
 from beacon.field.log.store import Log
 from beacon.field.reader.vocabulary import Vocabulary
+from beacon.field.times import from_micros
 
 HISTORY = 64
 """The reports of a series that a forecast reads. It reads on to the last level, if that is older."""
@@ -27,8 +28,6 @@ LONGEST_HISTORY = 1000
 REQUESTS = 20
 """The requests of a series that are listed."""
 SERIES_KEPT = 4096
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Books:
@@ -145,4 +144,4 @@ def _shelf(key: str) -> Shelf | None:
 
 def _line(row: Row) -> Line:
     form, _ = salvage("consumption", json.loads(row["fields"]))
-    return Line(row["uuid"], _EPOCH + timedelta(microseconds=row["happened_at"]), cast(Consumption, form))
+    return Line(row["uuid"], from_micros(row["happened_at"]), cast(Consumption, form))

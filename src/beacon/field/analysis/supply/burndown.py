@@ -1,7 +1,7 @@
 """From the reports of one series to its forecast."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from beacon.core.text import counted, listed
@@ -12,8 +12,8 @@ from beacon.field.analysis.supply.series import Series
 from beacon.field.analysis.supply.usage import Entry, Pace
 from beacon.field.forms import Consumption
 from beacon.field.log.records import View
+from beacon.field.times import EPOCH
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _PACKS = {"cases", "boxes", "pallets"}
 
 
@@ -187,4 +187,4 @@ def _not_converted(lines: Sequence[Line], uom: str | None) -> list[str]:
 
 
 def _hours(instant: datetime) -> float:
-    return (instant - _EPOCH) / HOUR
+    return (instant - EPOCH) / HOUR

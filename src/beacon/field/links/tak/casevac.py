@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 from beacon.field.forms import Fields, Medevac
 from beacon.field.forms.base import phrase, words
 from beacon.field.forms.medevac import NATIONALITY, PATIENT_TYPE, PRECEDENCE
-from beacon.field.intake.preview import MAX_CHARACTERS
+from beacon.field.intake.messages import MAX_CHARACTERS
 from beacon.field.links.tak.cot import Cot, number
 
 # ATAK stores a choice as its place in a list, and fails on a letter.

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from beacon.field.forms import Fields, salvage
 from beacon.field.forms.base import phrase, words
 from beacon.field.intake.desk import MAX_NAME, Desk
-from beacon.field.intake.preview import MAX_CHARACTERS
+from beacon.field.intake.messages import MAX_CHARACTERS
 from beacon.field.links.tak import casevac
 from beacon.field.links.tak.cot import WRONG_CLOCK, Cot
 from beacon.field.links.tak.identity import digest, record_of
