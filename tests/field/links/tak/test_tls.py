@@ -112,6 +112,14 @@ def test_a_data_package_needs_nothing_else(make_node, files, far, shape):
     far.wait_for(CASEVAC)
 
 
+def test_events_keep_going_to_a_server_that_says_nothing(make_node, far):
+    node = started(make_node, tak_url=far.url, **PEM)
+    for _ in range(3):
+        node.confirm(node.request_medevac(grid=GRID).event_uuid)
+    eventually(lambda: len({event.get("uid") for event in far.events(CASEVAC)}) == 4)
+    assert far.connections == 1
+
+
 def test_a_package_trusts_only_its_own_authority(make_node, files, far):
     node = started(make_node, tak_package=package(files, far, trust="other.p12"))
     eventually(lambda: "not trusted" in (node.tak.status().detail or ""))

@@ -77,7 +77,8 @@ class Stream:
         for name, value in _TCP_OPTIONS.items():
             with suppress(AttributeError, OSError):  # Each system has only some of them.
                 connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
-        writer.transport.set_write_buffer_limits(0)
+        # Not 0, at which TLS counts even an empty buffer as full, and every second `drain` waits for the far side.
+        writer.transport.set_write_buffer_limits(1)
 
     async def send(self, event: bytes) -> None:
         """Hand an event to the system."""
