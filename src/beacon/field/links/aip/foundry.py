@@ -56,9 +56,7 @@ class Foundry:
 
     def apply(self, action: str, parameters: Json) -> None:
         """Run an action. A 200 says only that Foundry has looked at it."""
-        reply = self._call(
-            lambda api: api.Action.with_raw_response.apply(self._ontology, action, parameters=parameters)
-        )
+        reply = self._call(lambda api: _raw(api.Action, "apply")(self._ontology, action, parameters=parameters))
         if not isinstance(validation := reply.get("validation") or {}, dict):
             raise self._strange()
         if validation.get("result", "VALID") != "VALID":
@@ -67,7 +65,7 @@ class Foundry:
     def page(self, object_type: str, token: str | None) -> tuple[list[Json], str | None]:
         """One page of objects, and the token of the next. Without a snapshot, rows could go missing between pages."""
         reply = self._call(
-            lambda api: api.OntologyObject.with_raw_response.list(
+            lambda api: _raw(api.OntologyObject, "list")(
                 self._ontology, object_type, page_size=PAGE_SIZE, page_token=token, snapshot=True
             )
         )
@@ -163,3 +161,12 @@ class Foundry:
         if status < 400 or (status in (403, 404, 405, 407) and name in (None, "OntologyNotFound")):
             return Astray(f"{said}: check AIP_BASE_URL and AIP_ONTOLOGY")
         return Refused(said)
+
+
+def _raw(client: Any, name: str) -> Callable[..., Any]:
+    """A method's `with_raw_response` form, without Pydantic's check of its arguments.
+
+    That check makes the call from Rust, and a hung call that returns there while Python exits aborts the process.
+    """
+    checked = getattr(client.with_raw_response, name)
+    return partial(checked.func.raw_function, client, **checked.keywords)
