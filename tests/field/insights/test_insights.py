@@ -130,6 +130,32 @@ def test_a_unit_is_silent_until_any_message_comes_under_any_of_its_names(node, c
     ]
 
 
+def test_a_clock_that_is_set_back_is_named_until_it_is_right(node, clock):
+    level = supply(node, 0, "on_hand", 1800)
+    clock.advance(minutes=-20)
+    assert on(node, "clock_wrong") == []
+    clock.advance(days=-365)
+    supply(node, 0, "on_hand", 100)
+    (wrong,) = on(node, "clock_wrong")
+    assert "has gone back from 09 Mar 2026 12:00 UTC to 09 Mar 2025 11:40 UTC" in wrong.text
+    assert wrong.sources == [level.event_uuid]
+    node.insights.dismiss(wrong.insight_uuid)
+    clock.advance(hours=1)
+    supply(node, 0, "on_hand", 50)
+    assert on(node, "clock_wrong") == []
+    clock.advance(days=365)
+    assert "clock_wrong" not in {insight.topic for insight in node.insights.current(dismissed=True)}
+
+
+def test_a_report_from_the_future_is_named_until_it_is_retracted(node):
+    early = supply(node, -48, "on_hand", 1800)
+    (wrong,) = on(node, "clock_wrong")
+    assert wrong.text.startswith("Reports are dated as late as 11 Mar 2026 12:00 UTC")
+    assert wrong.sources == [early.event_uuid]
+    node.retract(early.event_uuid)
+    assert on(node, "clock_wrong") == []
+
+
 def test_what_people_did_outlasts_a_restart_and_reaches_other_nodes(node, make_node, clock):
     medevac(node, 90, urgent=1)
     supply(node, 0, "on_hand", 0)

@@ -12,7 +12,7 @@ from beacon.field.log.picture import records_of
 from beacon.field.log.records import Record
 from beacon.field.log.roster import Units
 from beacon.field.log.store import Log
-from beacon.field.times import micros
+from beacon.field.times import from_micros, micros
 
 MOST = 500
 """The newest records that one look-up reads."""
@@ -136,6 +136,19 @@ class Situation:
         with self._log.database.read() as db:
             row = db.execute("SELECT id FROM events ORDER BY seq DESC LIMIT 1").fetchone()
         return bytes(row["id"]) if row else b""
+
+    def latest_clock(self) -> datetime | None:
+        """The latest time that this node's own clock has shown when an event was stored."""
+        with self._log.database.read() as db:
+            (latest,) = db.execute("SELECT max(received_at) FROM events").fetchone()
+        return None if latest is None else from_micros(latest)
+
+    def reported_after(self, instant: datetime, limit: int) -> list[Record]:
+        """The standing records, other than calls for fire, that are dated later than this; latest first."""
+        source = "INDEXED BY records_standing WHERE stands AND kind = ? AND reported_at > ? ORDER BY reported_at DESC"
+        kinds = ("medevac", "reroute", "consumption", "event")
+        found = [record for kind in kinds for record in self._records(source, kind, micros(instant), limit=limit)]
+        return sorted(found, key=lambda record: record.reported_at, reverse=True)[:limit]
 
     def last_heard(self, units: Units) -> list[Heard]:
         """For each unit that a record is about: when the last record about it, or message from it, came."""

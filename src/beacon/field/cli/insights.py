@@ -41,4 +41,4 @@ def _card(insight: Insight) -> str:
         insight.handled_by and f"{insight.state} by {insight.handled_by}",
         separator=", ",
     )
-    return f"{insight.insight_uuid[:8]}  {marks}\n  {insight.text}\n  Records: {cited}"
+    return phrase(f"{insight.insight_uuid[:8]}  {marks}", insight.text, cited and f"Records: {cited}", separator="\n  ")

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from beacon.core.errors import Conflict, NotFound
 from beacon.field.analysis.analyst import Analysis
-from beacon.field.insights.checks import Finding, Severity, Snapshot, Topic, findings
+from beacon.field.insights.checks import MOST_CITED, Finding, Severity, Snapshot, Topic, findings
 from beacon.field.insights.remarks import Remarks
 from beacon.field.insights.watch import Watch
 from beacon.field.log.catalogue import Catalogue
@@ -17,7 +17,7 @@ from beacon.field.log.records import View
 from beacon.field.log.registers import Registers
 from beacon.field.log.roster import Roster
 from beacon.field.log.store import Log
-from beacon.field.times import Instant
+from beacon.field.times import WATCH_ERROR, Instant
 
 # Part of the stored format: every node must derive the same id from the same key.
 INSIGHT_NAMESPACE = UUID("b1e6c0a4-7a52-4f0d-8c0b-2f4d9a6e3c71")
@@ -91,12 +91,13 @@ class Insights:
         return self._insight(self._remarks.add(text, sources, severity, by))
 
     def _findings(self) -> list[Finding]:
-        analysis, units = self._analysis, self._roster.current()
+        analysis, units, now = self._analysis, self._roster.current(), self._log.clock()
         medevacs = analysis.situation.to_pick_up()
         routes = [(record, form) for record, form in analysis.current_route_requests() if record.stands]
         closures = analysis.planner.closures() if medevacs or routes else []
         snapshot = Snapshot(
-            now=self._log.clock(),
+            node=self._log.name,
+            now=now,
             zone=self._zone,
             thresholds=analysis.thresholds.current(),
             units=units,
@@ -106,6 +107,8 @@ class Insights:
             closures=closures,
             cuts=[(record, analysis.planner.cutting(form, closures)) for record, form in routes],
             heard=analysis.situation.last_heard(units),
+            latest_clock=analysis.situation.latest_clock(),
+            postdated=analysis.situation.reported_after(now + WATCH_ERROR, MOST_CITED),
         )
         return [*findings(snapshot), *self._remarks.findings()]
 

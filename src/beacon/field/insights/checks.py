@@ -21,10 +21,10 @@ from beacon.field.forms.medevac import TIME_LIMITS
 from beacon.field.grids import EARTH_RADIUS_M, distance_m
 from beacon.field.log.records import Record
 from beacon.field.log.roster import Units
-from beacon.field.times import shown
+from beacon.field.times import WATCH_ERROR, shown
 
 Severity = Literal["critical", "warning", "info"]
-Topic = Literal["medevac_due", "supply_low", "route_cut", "pickup_threat", "unit_silent", "model"]
+Topic = Literal["medevac_due", "supply_low", "route_cut", "pickup_threat", "unit_silent", "clock_wrong", "model"]
 
 FORGOTTEN_AFTER = timedelta(days=7)
 """A name that is not on the roster may have been a passer-by's."""
@@ -55,6 +55,7 @@ class Finding:
 class Snapshot:
     """All that the checks look at."""
 
+    node: str
     now: datetime
     zone: tzinfo
     thresholds: Thresholds
@@ -67,11 +68,14 @@ class Snapshot:
     cuts: Sequence[tuple[Record, Sequence[Closure]]]
     """Each confirmed route, with the closures on it that it did not know of."""
     heard: Sequence[Heard]
+    latest_clock: datetime | None
+    postdated: Sequence[Record]
+    """The records that lie further in the future than watches differ, latest first."""
 
 
 def findings(snapshot: Snapshot) -> list[Finding]:
     """What every check finds."""
-    checks = (medevacs_due, supplies_low, routes_cut, pickups_threatened, units_silent)
+    checks = (medevacs_due, supplies_low, routes_cut, pickups_threatened, units_silent, clock_wrong)
     return [finding for check in checks for finding in check(snapshot)]
 
 
@@ -172,6 +176,29 @@ def units_silent(snapshot: Snapshot) -> Iterator[Finding]:
             yield Finding(
                 "unit_silent", snapshot.units.key(unit), "warning", text, [record.event_uuid], unit, None, causes
             )
+
+
+def clock_wrong(snapshot: Snapshot) -> Iterator[Finding]:
+    """This node's clock has gone back, or reports lie in its future. Either way, what is new sorts as old."""
+    sources = [record.event_uuid for record in snapshot.postdated]
+    now, latest, causes = _dated(snapshot.now, snapshot.zone), snapshot.latest_clock, set(sources)
+    if latest and latest - snapshot.now > WATCH_ERROR:
+        fault = f"The clock of {snapshot.node} has gone back from {_dated(latest, snapshot.zone)} to {now}."
+        causes.add(latest.isoformat())
+    elif sources:
+        last = _dated(snapshot.postdated[0].reported_at, snapshot.zone)
+        fault = f"Reports are dated as late as {last}, but the clock of {snapshot.node} shows {now}."
+    else:
+        return
+    text = (
+        f"{fault} New reports count as older than those dated later, so a forecast or a position can be stale. "
+        "Set the clock that is wrong, or retract the misdated reports and send them again."
+    )
+    yield Finding("clock_wrong", snapshot.node, "warning", text, sources, causes=frozenset(causes))
+
+
+def _dated(instant: datetime, zone: tzinfo) -> str:
+    return f"{instant.astimezone(zone):%d %b %Y %H:%M %Z}"
 
 
 def _limit(record: Record) -> datetime | None:
