@@ -108,6 +108,16 @@ def test_the_handover_holds_what_is_open_however_old(client, node, clock, record
     assert "1 request to decide, 1 MEDEVAC under way" in text
 
 
+def test_the_handover_counts_the_open_requests_that_it_has_no_room_for(node, monkeypatch):
+    monkeypatch.setattr("beacon.field.files.handover.MAX_ROWS", 1)
+    for stage in ("requested", "dispatched", "picked_up", "delivered", "cancelled"):
+        node.stage(node.confirm(node.request_medevac(grid=GRID).event_uuid).event_uuid, stage)
+        node.request_medevac(grid=GRID)
+    summary = node.handovers.summary()
+    assert summary.headline.startswith("5 requests to decide, 3 MEDEVACs under way")
+    assert [(len(topic.items), topic.cut_short) for topic in summary.topics[:2]] == [(1, True), (1, True)]
+
+
 def test_an_exercise_says_so_in_every_format(client, node):
     node.log.make_exercise()
     node.report_event(type="drone", grid=GRID)

@@ -77,13 +77,14 @@ class Handovers:
         with self._log.database.read():
             now = self._log.clock()
             since = now - timedelta(hours=hours)
-            pending = self._analysis.cautions.added(picture.pending(self._log))
-            under_way = [r for r in self._catalogue.each(kind="medevac", status="confirmed") if r.is_open]
+            pending = self._analysis.cautions.added(picture.pending(self._log, MAX_ROWS + 1))
+            to_decide, under_way = picture.state(self._log, limit=0).counts.pending, self._catalogue.under_way()
+            flying = map(self._catalogue.record, under_way)
             topics = [
                 _topic(
                     "Awaiting a decision", "Id|Reported|Unit|Request|Note", (self._waiting(r, now) for r in pending)
                 ),
-                _topic("MEDEVACs under way", "Id|Stage|Unit|Patients|Due", (self._flying(r, now) for r in under_way)),
+                _topic("MEDEVACs under way", "Id|Stage|Unit|Patients|Due", (self._flying(r, now) for r in flying)),
                 _topic("To watch", "Severity|Insight|Seen by", self._watch()),
                 _topic("Supply, worst first", "State|Unit|Supply|Outlook", self._supply()),
                 _topic("Supply requests not yet filled", "Requested|Unit|Supply|Asked for|Received", self._requests()),
@@ -93,7 +94,7 @@ class Handovers:
                 _topic("During the shift, newest first", "Id|Reported|Unit|What|Outcome", self._shift(since)),
             ]
             headline = (
-                f"{counted(len(pending), 'request')} to decide, {counted(len(under_way), 'MEDEVAC')} under way, "
+                f"{counted(to_decide, 'request')} to decide, {counted(len(under_way), 'MEDEVAC')} under way, "
                 f"{counted(self._catalogue.inbox(limit=0).count, 'message')} in the inbox."
             )
             period = f"{self._time(since)} to {now.astimezone(self._zone):%d %b %Y %H:%M %Z}"

@@ -119,6 +119,15 @@ class Catalogue:
         """The last few records of one kind that still count."""
         return self.page(kind=kind, status=LIVE, since=since, unit=unit, sender=sender, limit=20).items
 
+    def under_way(self) -> list[str]:
+        """The ids of the confirmed MEDEVACs that have not ended, newest first."""
+        with self._log.database.read() as db:
+            rows = db.execute(
+                "SELECT uuid FROM records WHERE kind = 'medevac' AND status = 'confirmed'"
+                " AND stage NOT IN ('delivered', 'cancelled') ORDER BY reported_at DESC, uuid DESC"
+            )
+            return [uuid for (uuid,) in rows]
+
     def inbox(self, limit: int = 200) -> Inbox:
         """The messages that went, whole or in part, into no record."""
         waiting = "FROM reports WHERE state = 'inbox'"
