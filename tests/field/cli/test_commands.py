@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import subprocess
@@ -6,6 +7,7 @@ import sys
 import pytest
 
 from beacon.cli import COMMANDS
+from beacon.core.files import read_input
 from tests.support import GRID, REPORT, beacon
 
 
@@ -44,6 +46,14 @@ def test_a_bad_line_costs_no_other_line(cli, tmp_path):
         (4, 0, False),
     ]
     assert "line 3: it is not JSON" in result.failure
+
+
+@pytest.mark.parametrize("arguments", [["read", "-"], ["read", "--jsonl", "-"], ["ask", "-"]], ids=" ".join)
+def test_standard_input_is_read_no_further_than_the_limit(cli, monkeypatch, arguments):
+    monkeypatch.setattr(read_input, "__defaults__", (100,))
+    monkeypatch.setattr("sys.stdin", stdin := io.TextIOWrapper(io.BytesIO(b"x" * 1000)))
+    assert "standard input is larger than the limit" in cli(*arguments).failure
+    assert stdin.buffer.tell() == 101
 
 
 def test_init_is_remembered(cli):

@@ -1,7 +1,6 @@
 """`beacon read`. It opens no database, so that it starts quickly."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ import typer
 
 from beacon.core.console import JsonFlag, say, say_json
 from beacon.core.errors import BeaconError, InvalidInput
-from beacon.core.files import decode_text, read_text
+from beacon.core.files import decode_text, read_input
 from beacon.field.forms import fill
 from beacon.field.intake.messages import as_message
 from beacon.field.intake.preview import Preview, preview
@@ -32,7 +31,7 @@ def read(
     settings = Settings.load(lettering=lettering)
     reader = Reader(settings.lettering, Vocabulary.load(*settings.vocabulary_files))
     if jsonl:
-        _read_lines(reader, _standard_input() if str(jsonl) == "-" else read_text(jsonl))
+        _read_lines(reader, decode_text(*read_input(jsonl)))
         return
     message = message_from(text or "")
     result = preview(reader, message)
@@ -44,11 +43,7 @@ def read(
 
 def message_from(argument: str) -> str:
     """The message that an argument gives."""
-    return as_message(_standard_input() if argument == "-" else argument)
-
-
-def _standard_input() -> str:
-    return decode_text(sys.stdin.buffer.read(), "standard input")
+    return as_message(decode_text(*read_input(Path("-"))) if argument == "-" else argument)
 
 
 def _read_lines(reader: Reader, lines: str) -> None:
