@@ -11,6 +11,14 @@ SHEET = "unit;item;on hand;uom;date\nÉquipe 1;diesel;1400,5;gal;08/03/2026\n"
 
 
 @pytest.fixture
+def interruptible():
+    """A shell's background job ignores SIGINT, and children inherit that unless there is a handler."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture
 def sheet(tmp_path):
     path = tmp_path / "logstat.csv"
     path.write_text(SHEET, encoding="cp1252")
@@ -32,6 +40,7 @@ def test_import_previews_adds_lists_and_retracts(cli, sheet):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_a_long_import_lets_a_report_through_and_is_finished_after_it_is_stopped(cli, sheet, ending):
     sheet.write_text("unit,item,used\n" + "".join(f"Alpha,diesel,{amount}\n" for amount in range(5000)))
