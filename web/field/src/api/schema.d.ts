@@ -2668,7 +2668,7 @@ export interface components {
              * Topic
              * @enum {string}
              */
-            topic: "medevac_due" | "supply_low" | "route_cut" | "pickup_threat" | "unit_silent" | "model";
+            topic: "medevac_due" | "supply_low" | "route_cut" | "pickup_threat" | "unit_silent" | "clock_wrong" | "model";
             /**
              * Severity
              * @enum {string}
