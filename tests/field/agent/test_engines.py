@@ -182,13 +182,6 @@ def test_a_hung_model_cannot_take_every_thread(server, with_model, monkeypatch):
         slow.gate.set()
 
 
-def test_preview_stores_nothing(server, with_model):
-    server.script(calls(MEDEVAC))
-    node = with_model()
-    assert [draft.fields["grid"] for draft in node.agent.preview(REPORT)] == [GRID]
-    assert (node.log.head(), node.agent.trace.steps()) == (0, [])
-
-
 def test_auto_leaves_the_model_alone_when_the_reader_has_read_it_all(server, with_model):
     node = with_model("auto")
     assert kinds(node.ask(REPORT)) == [("medevac", "builtin")]

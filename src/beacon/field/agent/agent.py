@@ -17,12 +17,10 @@ from beacon.field.agent.observer import Observer
 from beacon.field.agent.queue import CAPACITY, Queue, QueueState
 from beacon.field.insights.board import Insights
 from beacon.field.intake.desk import Desk, Reply
-from beacon.field.intake.messages import as_message
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.records import View
 from beacon.field.log.reports import Report
 from beacon.field.log.store import Log
-from beacon.field.reader.result import Draft
 from beacon.field.settings import Settings
 
 # How long a server's read-back of the reader's records waits for what the model may add.
@@ -100,12 +98,6 @@ class Agent:
         """Store a message, to be read in its turn."""
         with self._log.write():
             return self.queue.add(receive(), by, auto_confirm)
-
-    def preview(self, text: str) -> list[Draft]:
-        """The records and questions that the model alone finds in a text, checked against it. Nothing is stored."""
-        text = as_message(text)
-        findings = self._engine.consult(text, self._desk.read(text), note=lambda kind, text, tool=None: None)
-        return [*findings.drafts, *findings.questions]
 
     def recover(self) -> None:
         """Finish what a crash has left. A message that waits, or is with a living process, is left alone."""

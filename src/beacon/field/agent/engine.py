@@ -11,7 +11,7 @@ from beacon.core.models.model import Chat, Model
 from beacon.core.models.turns import ModelError
 from beacon.core.text import counted
 from beacon.field.agent import wording
-from beacon.field.agent.clerk import Clerk, Findings, Note, instructions
+from beacon.field.agent.clerk import Clerk, Findings, instructions
 from beacon.field.agent.filing import Filing, is_unread
 from beacon.field.agent.grounding import Source
 from beacon.field.agent.jobs import Job, Jobs
@@ -103,8 +103,7 @@ class Engine:
             with self._failing(job):
                 report = self._catalogue.report(job.report_uuid)
                 reading = self._desk.read(report.text)
-                note = partial(self.trace.note, report_uuid=report.report_uuid)
-                findings = self.consult(report.text, reading, note, report)
+                findings = self._consult(report, reading)
                 with self._log.write():
                     self._filing.file(job, reading, findings)
                     self.jobs.finish(job)
@@ -119,15 +118,6 @@ class Engine:
             self.models_turn(job, patient)
         except Exception:  # The job holds the reason.
             logger.exception("message %s failed", job.report_uuid)
-
-    def consult(self, text: str, reading: Reading, note: Note, report: Report | None = None) -> Findings:
-        """What the model makes of a message, checked against it."""
-        sender, lookups = report.sender if report else None, Lookups(self._toolbox.questions, self._status)
-        known = self._known(report, lookups) if report and not is_unread(report) else None
-        opening = phrase(sender and f"Sender: {sender}", f"<message>\n{text}\n</message>", known, separator="\n")
-        chat = Chat(self.model, instructions(self._settings.lettering), tools(), self._settings.agent_timeout_s)
-        source = Source(text, sender, reading, self._vocabulary, self._roster.current())
-        return Clerk(chat, source, lookups, note).consult(opening)
 
     def fail(self, job: Job, reason: str) -> None:
         """Keep a message for a retry, and tell whoever looks at it why."""
@@ -153,6 +143,15 @@ class Engine:
         except Exception as error:
             self.fail(job, str(error) if isinstance(error, ModelError) else f"Beacon failed with {error!r}")
             raise
+
+    def _consult(self, report: Report, reading: Reading) -> Findings:
+        """What the model makes of a message, checked against it."""
+        text, sender, lookups = report.text, report.sender, Lookups(self._toolbox.questions, self._status)
+        known = None if is_unread(report) else self._known(report, lookups)
+        opening = phrase(sender and f"Sender: {sender}", f"<message>\n{text}\n</message>", known, separator="\n")
+        chat = Chat(self.model, instructions(self._settings.lettering), tools(), self._settings.agent_timeout_s)
+        source = Source(text, sender, reading, self._vocabulary, self._roster.current())
+        return Clerk(chat, source, lookups, partial(self.trace.note, report_uuid=report.report_uuid)).consult(opening)
 
     def _known(self, report: Report, lookups: Lookups) -> str:
         """What the reader has done, so that the model does only the rest."""
