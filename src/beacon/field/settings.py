@@ -10,8 +10,8 @@ from pydantic import Field, HttpUrl, SecretStr, field_validator
 from beacon.core.models.settings import ModelSettings
 from beacon.core.settings import CommaList
 from beacon.field.grids import parse_grid
+from beacon.field.lettering import Lettering
 
-Lettering = Literal["us", "nato"]
 Engine = Literal["builtin", "model", "auto"]
 
 

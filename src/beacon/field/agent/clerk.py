@@ -17,8 +17,8 @@ from beacon.field.agent.tools import GET_STATUS, KIND_OF_TOOL, SEARCH_LIBRARY
 from beacon.field.agent.trace import StepKind, arguments_said
 from beacon.field.forms import FORMS, QUESTIONS, salvage
 from beacon.field.forms.base import phrase
+from beacon.field.lettering import Lettering
 from beacon.field.reader.result import Draft
-from beacon.field.settings import Lettering
 
 MOST_TURNS = 6
 

@@ -8,9 +8,9 @@ from fastapi import APIRouter, Request
 
 from beacon.core.errors import StorageError
 from beacon.field.api.context import ThisNode
+from beacon.field.lettering import Lettering
 from beacon.field.log.records import View
 from beacon.field.log.store import Mode
-from beacon.field.settings import Lettering
 
 VERSION = version("beacon-fieldkit")
 

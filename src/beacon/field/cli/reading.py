@@ -12,9 +12,10 @@ from beacon.core.files import decode_text, read_input
 from beacon.field.forms import fill
 from beacon.field.intake.messages import as_message
 from beacon.field.intake.preview import Preview, preview
+from beacon.field.lettering import Lettering
 from beacon.field.reader.reader import Reader
 from beacon.field.reader.vocabulary import Vocabulary
-from beacon.field.settings import Lettering, Settings
+from beacon.field.settings import Settings
 
 
 def read(

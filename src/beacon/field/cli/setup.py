@@ -8,7 +8,8 @@ import typer
 
 from beacon.core.console import JsonFlag, say, say_json, say_table
 from beacon.field.cli.options import DbOption, open_node, operator
-from beacon.field.settings import Lettering, Settings
+from beacon.field.lettering import Lettering
+from beacon.field.settings import Settings
 
 _PROMPTS = {
     "node_name": "Name of this node",

@@ -7,8 +7,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from beacon.core.text import without_surrogates
 from beacon.field.grids import distance_m, grid_at, parse_grid, parse_partial_grid, spaced
+from beacon.field.lettering import Lettering
 from beacon.field.names import unit_key
-from beacon.field.settings import Lettering
 from beacon.field.times import Instant
 
 Fields = dict[str, Any]

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from beacon.core.text import counted, number
 from beacon.field.forms.base import TIME, Amount, Name, Rows, SupplyClass, Text, Timed, given, phrase, words
-from beacon.field.settings import Lettering
+from beacon.field.lettering import Lettering
 
 CLASS_NAMES = {
     "I": "food and water",

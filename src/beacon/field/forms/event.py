@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from beacon.field.forms.base import LOCATION, TIME, Count, Located, Name, Rows, Text, Timed, given, phrase, words
+from beacon.field.lettering import Lettering
 from beacon.field.names import name_key
-from beacon.field.settings import Lettering
 
 EventType = Literal[
     "contact",

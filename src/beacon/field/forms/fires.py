@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from beacon.field.forms.base import LOCATION, Located, Rows, Text, given, phrase, words
-from beacon.field.settings import Lettering
+from beacon.field.lettering import Lettering
 
 
 class Fires(Located):

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from beacon.core.text import counted
 from beacon.field.forms.base import LOCATION, TIME, Count, Located, Name, Rows, Text, Timed, given, phrase, words
-from beacon.field.settings import Lettering
+from beacon.field.lettering import Lettering
 
 PRECEDENCE = ("urgent", "urgent_surgical", "priority", "routine", "convenience")
 PATIENT_TYPE = ("litter", "ambulatory")

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from beacon.core.text import listed
 from beacon.field.forms.base import Form, Name, Rows, Text, given, phrase
+from beacon.field.lettering import Lettering
 from beacon.field.names import name_key
-from beacon.field.settings import Lettering
 
 ROADS_SAID = 6
 

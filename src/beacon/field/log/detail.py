@@ -4,12 +4,12 @@ from typing import Any
 
 from beacon.field.forms import salvage
 from beacon.field.forms.base import phrase, words
+from beacon.field.lettering import Lettering
 from beacon.field.log.catalogue import Catalogue
 from beacon.field.log.payloads import Amended, Created, Decided, Flagged, Payload, Retracted, Reviewed, Staged
 from beacon.field.log.records import Record, View
 from beacon.field.log.reports import Report
 from beacon.field.log.store import Log
-from beacon.field.settings import Lettering
 from beacon.field.times import Instant
 
 

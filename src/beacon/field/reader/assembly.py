@@ -4,6 +4,7 @@ import math
 import re
 from statistics import fmean
 
+from beacon.field.lettering import Lettering
 from beacon.field.reader import labels
 from beacon.field.reader.drafting import DOUBTFUL, name_of, put, put_location, put_name, put_time, standing, warn
 from beacon.field.reader.medevac import fill_medevac
@@ -13,7 +14,6 @@ from beacon.field.reader.remarks import put_remarks
 from beacon.field.reader.result import Draft
 from beacon.field.reader.supply import fill_consumption, put_item
 from beacon.field.reader.vocabulary import Vocabulary
-from beacon.field.settings import Lettering
 
 CALLSIGN_SECOND = 0.5
 PERSON_THIRD = 0.8

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from beacon.field.lettering import Lettering
 from beacon.field.reader import labels
 from beacon.field.reader.drafting import is_corrected, name_of, put, put_location, put_name, put_time, standing, warn
 from beacon.field.reader.mentions import Cluster, Mention
@@ -12,7 +13,6 @@ from beacon.field.reader.numerals import frequency
 from beacon.field.reader.patients import put_patients
 from beacon.field.reader.result import Draft
 from beacon.field.reader.words import NUMBERS, POINTS
-from beacon.field.settings import Lettering
 
 RADIO_MHZ = (1.5, 1000)
 SURE = 0.65

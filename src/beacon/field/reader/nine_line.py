@@ -1,11 +1,11 @@
 """The letter codes of a 9-line."""
 
+from beacon.field.lettering import Lettering
 from beacon.field.reader import labels
 from beacon.field.reader.numerals import digits_at
 from beacon.field.reader.slips import nearest
 from beacon.field.reader.tokens import Tokens
 from beacon.field.reader.words import LETTERS, SOUND_ALIKES
-from beacon.field.settings import Lettering
 
 Code = tuple[str, int | None]
 """A letter, or its meaning, and the count that goes with it."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from beacon.field.lettering import Lettering
 from beacon.field.reader import labels
 from beacon.field.reader.drafting import is_corrected, put, warn
 from beacon.field.reader.mentions import Cluster, Mention
@@ -11,7 +12,6 @@ from beacon.field.reader.numerals import count
 from beacon.field.reader.result import Draft
 from beacon.field.reader.tallies import Tally, sorted_groups, tally
 from beacon.field.reader.tokens import word_at
-from beacon.field.settings import Lettering
 
 BREAKDOWNS = (("line3", labels.PRECEDENCES), ("line5", labels.PATIENT_TYPES), ("line8", labels.STATUSES))
 BESIDE = 3

@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Self
 
 from beacon.core.text import without_surrogates
+from beacon.field.lettering import Lettering
 from beacon.field.reader.assembly import assemble
 from beacon.field.reader.drafting import name_of
 from beacon.field.reader.fragments import fragment
@@ -22,7 +23,6 @@ from beacon.field.reader.stretches import stretches
 from beacon.field.reader.tokens import Token
 from beacon.field.reader.unread import unread
 from beacon.field.reader.vocabulary import DATA, Vocabulary, spelling_key
-from beacon.field.settings import Lettering
 
 if TYPE_CHECKING:
     from beacon.field.reader.tagger import Tagger

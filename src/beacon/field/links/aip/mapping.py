@@ -13,9 +13,9 @@ from beacon.core.files import read_text
 from beacon.core.parsing import parse_toml
 from beacon.field.forms import FORMS, Form, Medevac, Reroute
 from beacon.field.forms.reroute import Route
+from beacon.field.lettering import Lettering
 from beacon.field.links.deliveries import Delivery
 from beacon.field.log.records import Record
-from beacon.field.settings import Lettering
 
 SentKind = Literal["medevac", "consumption", "event", "reroute"]
 EntityKind = Literal["unit", "order", "base"]
