@@ -6,8 +6,8 @@ import threading
 from pathlib import Path
 
 from beacon.core import embeddings
-from beacon.core.background import Worker
 from beacon.core.errors import BeaconError, InvalidInput, NotFound
+from beacon.field.background import Worker
 from beacon.field.doctrine.documents import Progress, document_name, read_document, tidy
 from beacon.field.doctrine.folder import Folder
 from beacon.field.doctrine.meanings import BATCH, Meanings

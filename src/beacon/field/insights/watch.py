@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
-from beacon.core.background import Worker
+from beacon.field.background import Worker
 from beacon.field.log.outbox import Trigger
 from beacon.field.log.store import Log
 

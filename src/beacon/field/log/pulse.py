@@ -4,8 +4,8 @@ import logging
 import threading
 from collections.abc import Callable
 
-from beacon.core.background import Worker
 from beacon.core.errors import StorageError
+from beacon.field.background import Worker
 
 # SQLite cannot announce another process's commit, so one thread looks. This process's own are announced at once.
 WATCH_INTERVAL_S = 0.02

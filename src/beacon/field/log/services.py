@@ -6,7 +6,7 @@ from typing import Protocol
 
 import filelock
 
-from beacon.core.background import Worker
+from beacon.field.background import Worker
 
 TAKEOVER_INTERVAL_S = 1.0
 
