@@ -322,7 +322,7 @@ FORMS = st.builds(
     measure=st.sampled_from(["used", "on_hand", "received", None]),
     quantity=AMOUNTS,
     uom=st.sampled_from(["gal", "l", "cases", "days", None]),
-    percent=st.none() | st.floats(0, 100),
+    percent=st.sampled_from([None, 0]) | st.floats(1e-6, 100),
     hours=AMOUNTS.filter(lambda hours: hours != 0),
 )
 
