@@ -48,6 +48,7 @@ install: .venv/.dev  ## Every extra and the developers' tools, with the dashboar
 	$(BIN)/python hatch_build.py
 
 .venv/.base: pyproject.toml requirements.lock $(shell find web -name node_modules -prune -o -type f -print) | $(UV)
+	@echo 'Installing into .venv and building the pages. The first time, this takes a minute or two.'
 	$(UV) venv --quiet --allow-existing --python '>=3.11' .venv
 	$(INSTALL) --reinstall-package beacon-fieldkit --editable .
 	$(BIN)/python -m compileall -q src
