@@ -200,6 +200,7 @@ def test_a_killed_server_sends_what_it_owed(make_node, tmp_path):
     with FarSide(port) as far:
         make_node(tak_url=far.url).start()
         far.wait_for(DELETE, dropped.event_uuid)
+        far.wait_for(CASEVAC, kept.event_uuid)
         assert records_in(far) == {kept.event_uuid}
 
 
