@@ -7,9 +7,9 @@ import pytest
 import typer
 
 from beacon.cli import app
-from benchmarks.__main__ import LONG, USUAL
 from scripts import commands_page, settings_page
-from tests.manual import PAGES, ROOT
+from tests.manual import PAGES, ROOT, commands
+from tests.support import beacon
 
 FENCED = re.compile(r"^```.*?^```", re.M | re.S)
 SCRIPTS = "".join(file.read_text() for folder in ("benchmarks", "training") for file in (ROOT / folder).rglob("*.py"))
@@ -22,8 +22,6 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def anchors(page):
     """Those that GitHub gives to a page's headings."""
     headings = re.findall(r"^#+ (.+)", FENCED.sub("", page.read_text()), re.M)
-    if page.name == "benchmarks.md":  # Each gets its section when it is run.
-        headings += [*USUAL, *LONG]
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
@@ -103,3 +101,11 @@ def test_the_commands_page_is_current():
 def test_the_settings_page_is_current_and_explains_each():
     assert settings_page.PAGE.read_text() == settings_page.page(), "run `make generate`"
     assert "|  |\n" not in settings_page.page()
+
+
+def test_the_eval_examples_of_the_contributors_page_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for arguments in commands("contributing.md"):
+        result = beacon(*arguments, "--category", "showcase")
+        assert result.returncode == 0, result.stderr
+    assert (tmp_path / "before.json").exists()
