@@ -38,7 +38,7 @@ def decode(tokens: Tokens, by_token: list[Scores], present: Scores, links: Score
             asserted=1 - void,
             own=own / (own + shared),
             topics=np.log(topics[start:end].sum(0) / size).tolist(),
-            supply_class=(*CLASSES, None)[classes[start:end].sum(0).argmax()],
+            supply_class=(*CLASSES, None)[_greatest(classes[start:end].sum(0))],
         )
 
     mentions = [mention(*span) for span in _whole_names(tokens, _spans(tokens, roles, begins[:, 1]), 1 - scopes[:, 0])]
@@ -72,6 +72,12 @@ def _between(mentions: list[Mention], links: Scores) -> Scores:
     sums = np.add.reduceat(np.add.reduceat(links[at[:, None], at], starts), starts, axis=1)
     means: Scores = sums / (sizes[:, None] * sizes)[:, :, None]
     return means
+
+
+def _greatest(scores: Scores) -> int:
+    """`argmax` gives up the GIL however small the array, and in a busy server must then wait to get it back."""
+    values: list[float] = scores.tolist()
+    return values.index(max(values))
 
 
 def _chances(scores: Scores) -> Scores:
@@ -115,7 +121,7 @@ def _spans(tokens: Tokens, roles: Scores, begins: Scores) -> list[_Span]:
     best[0] = 0
     steps = []
     for index in range(len(tokens)):
-        leader = int(best.argmax())
+        leader = _greatest(best)
         continued, opened = best + goes_on[index], best[leader] + opens[index]
         if _UNBROKEN[leader] or (leader and _goes_on(tokens, index, ROLES[leader])):
             continued[leader] = best[leader]
