@@ -1,6 +1,9 @@
 """A real `beacon serve` on logs of 100,000 and 1,000,000 signed events: corpus messages, decisions on nine requests in
 ten, and the supplies of 20 units, at 10,000 events a day. Each route is called 100 times, each time just after a new
 report, so that no answer can be a stored one. The first run spends some minutes making the logs, which take 3 GB.
+
+The file is in the system's cache. The mesh starts from a checkpoint that it keeps; on a log that it has never seen,
+its first start takes about 10 s for a million events.
 """
 
 import os
