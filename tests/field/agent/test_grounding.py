@@ -211,3 +211,9 @@ def test_any_call_gives_a_valid_form_with_evidence_for_every_field_or_is_refused
     fill(kind, draft.fields)
     assert draft.evidence.keys() == draft.fields.keys()
     assert all(0 <= start < end <= len(text) for spans in draft.evidence.values() for start, end in spans)
+
+
+def test_a_time_or_an_id_bears_out_only_itself():
+    source = "- 02 Jan 09:47 UTC Bravo Co: 2 patients\nab31cd58 medevac pending"
+    assert unsupported_figures("ab31cd58 came at 9:47, that is 0947, with 2 patients.", source) == []
+    assert unsupported_figures("It has 47 patients, or 31, since 09:48.", source) == ["47", "31", "09", "48"]

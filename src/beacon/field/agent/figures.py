@@ -32,6 +32,9 @@ _MULTIPLIES = frozenset({*numerals.SCALES, *numerals.FRACTIONS, *(f"{word}s" for
 _FIGURE_WORDS = frozenset({*NUMBERS, *REPEATS, *_MULTIPLIES, *_FOREIGN, "oh", "couple", "pair", "both"})
 _PAUSES = frozenset({*",.-/:'", *POINTS, *FILLERS})
 _BEFORE_A_LINE, _AFTER_A_LINE = frozenset("\n(#"), frozenset(").:-/|")
+_TIME_OR_ID = re.compile(
+    r"(?<![\d:])(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)|\b(?P<id>(?!\d{8})[0-9a-f]{8})\b"
+)
 _LINE_NAMES = MappingProxyType({**NUMBERS, **{str(number): number for number in range(1, 10)}})
 
 
@@ -133,15 +136,23 @@ def unsupported_figures(claim: str, source: str) -> list[str]:
     """The grids and numbers in a model's prose that its source does not hold."""
     claimed, known = Figures(claim), Figures(source)
     places = [fields for fields, _ in known.positions()]
-    numbers = {value for value, _ in known.amounts()}
+    # A clock time or an id bears out only itself: "12:47" is no reason to say that there are 47 patients.
+    labels = list(_TIME_OR_ID.finditer(source))
+    told = {_label(match) for match in labels}
+    repeated = [match.span() for match in _TIME_OR_ID.finditer(claim) if _label(match) in told]
+    numbers = {value for value, _ in known.amounts([match.span() for match in labels])} | told
     spans = [span for fields, span in claimed.positions() if fields not in places]
     # "One of them" and "both" are turns of phrase more often than figures.
     spans += [
         span
-        for value, span in claimed.counts()
+        for value, span in claimed.counts(repeated)
         if value not in numbers and claim[span[0] : span[1]].lower() not in ("one", "both")
     ]
     return [claim[start:end] for start, end in sorted(spans)]
+
+
+def _label(match: re.Match[str]) -> int | str:
+    return match["id"] or int(match["hour"] + match["minute"])
 
 
 def _line_numbers(tokens: Tokens) -> set[int]:
