@@ -217,3 +217,4 @@ def test_a_time_or_an_id_bears_out_only_itself():
     source = "- 02 Jan 09:47 UTC Bravo Co: 2 patients\nab31cd58 medevac pending"
     assert unsupported_figures("ab31cd58 came at 9:47, that is 0947, with 2 patients.", source) == []
     assert unsupported_figures("It has 47 patients, or 31, since 09:48.", source) == ["47", "31", "09", "48"]
+    assert unsupported_figures("At 0047 it had 47 patients and 215 gal.", "00:47 and 02:15") == ["47", "215"]

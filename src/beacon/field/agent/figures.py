@@ -140,7 +140,8 @@ def unsupported_figures(claim: str, source: str) -> list[str]:
     labels = list(_TIME_OR_ID.finditer(source))
     told = {_label(match) for match in labels}
     repeated = [match.span() for match in _TIME_OR_ID.finditer(claim) if _label(match) in told]
-    numbers = {value for value, _ in known.amounts([match.span() for match in labels])} | told
+    repeated += [match.span() for match in re.finditer(r"\b\d{4}\b", claim) if match[0] in told]
+    numbers = {value for value, _ in known.amounts([match.span() for match in labels])}
     spans = [span for fields, span in claimed.positions() if fields not in places]
     # "One of them" and "both" are turns of phrase more often than figures.
     spans += [
@@ -151,8 +152,9 @@ def unsupported_figures(claim: str, source: str) -> list[str]:
     return [claim[start:end] for start, end in sorted(spans)]
 
 
-def _label(match: re.Match[str]) -> int | str:
-    return match["id"] or int(match["hour"] + match["minute"])
+def _label(match: re.Match[str]) -> str:
+    """An id, or a time in four figures."""
+    return match["id"] or match["hour"].zfill(2) + match["minute"]
 
 
 def _line_numbers(tokens: Tokens) -> set[int]:
