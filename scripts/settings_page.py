@@ -7,6 +7,7 @@ from pydantic.fields import FieldInfo
 from beacon.air.settings import Settings as AirSettings
 from beacon.arena.settings import ArenaSettings
 from beacon.core.models.settings import ModelSettings
+from beacon.core.settings import variable_of
 from beacon.field.settings import Settings as FieldSettings
 from beacon.memory.settings import MemorySettings
 from beacon.ship.settings import ShipSettings
@@ -33,11 +34,6 @@ def page() -> str:
     shared = ModelSettings.model_fields
     own = {app: {n: f for n, f in settings.model_fields.items() if n not in shared} for app, settings in APPS.items()}
     return HEAD + "".join(_section(title, fields) for title, fields in ({"All apps": shared} | own).items())
-
-
-def variable_of(name: str, field: FieldInfo) -> str:
-    """The environment variable of a setting."""
-    return field.validation_alias if isinstance(field.validation_alias, str) else f"BEACON_{name.upper()}"
 
 
 def _section(title: str, fields: dict[str, FieldInfo]) -> str:

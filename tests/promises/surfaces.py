@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 import typer
 
 from beacon.cli import app
-from scripts.settings_page import APPS, variable_of
+from beacon.core.settings import variable_of
+from scripts.settings_page import APPS
 
 PACKAGES = (
     "beacon",

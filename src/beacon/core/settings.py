@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self
 import platformdirs
 import tomli_w
 from pydantic import BeforeValidator, Field, ValidationError, field_validator
+from pydantic.fields import FieldInfo
 from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from beacon.core.errors import BeaconError, InvalidInput, describe
@@ -68,9 +69,7 @@ class AppSettings(BaseSettings):
     @classmethod
     def _explained(cls, error: ValidationError) -> str:
         """Names each bad setting by its key and by its variable. Pydantic gives only one or the other."""
-        variables = {
-            key: str(each.validation_alias or f"BEACON_{key.upper()}") for key, each in cls.model_fields.items()
-        }
+        variables = {key: variable_of(key, field) for key, field in cls.model_fields.items()}
         keys: dict[int | str, str] = {name: key for key, variable in variables.items() for name in (key, variable)}
         faults = [fault | {"loc": [keys.get(part, part) for part in fault["loc"]]} for fault in error.errors()]
         bad = {keys.get(part) for fault in error.errors() for part in fault["loc"][:1]}
@@ -95,6 +94,11 @@ class AppSettings(BaseSettings):
         home = init_settings().get("home") or os.environ.get("BEACON_HOME")
         folder = cls._expanded(Path(home or cls.model_fields["home"].get_default(call_default_factory=True)))
         return init_settings, env_settings, InitSettingsSource(settings_cls, _read_file(folder / FILE_NAME))
+
+
+def variable_of(key: str, field: FieldInfo) -> str:
+    """The environment variable of a setting."""
+    return str(field.validation_alias or f"BEACON_{key.upper()}")
 
 
 def _read_file(path: Path) -> dict[str, Any]:
