@@ -9,13 +9,12 @@ import typer
 from beacon.core.console import JsonFlag, say_json
 from beacon.field.cli.cards import say_card
 from beacon.field.cli.options import DbOption, IdArgument, VersionOption, assignment, open_node, operator
+from beacon.field.forms import LIST_FIELDS
 from beacon.field.log.payloads import Stage
 from beacon.field.log.records import Record
 from beacon.field.node import Node
 
 ReasonOption = Annotated[str | None, typer.Option(help="Why, for the log.")]
-
-_LISTS = ("equipment", "cbrn", "avoid")
 
 
 def confirm(id: IdArgument, version: VersionOption = None, db: DbOption = None, as_json: JsonFlag = False) -> None:
@@ -98,6 +97,6 @@ def _act(db: Path | None, as_json: bool, action: Callable[[Node, str], Record]) 
 
 def _change(argument: str) -> tuple[str, Any]:
     name, value = assignment(argument)
-    if value and name in _LISTS:
+    if value and name in LIST_FIELDS:
         return name, [item.strip() for item in value.split(",")]
     return name, value

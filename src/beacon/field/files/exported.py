@@ -13,10 +13,9 @@ from beacon.field.files.sections import MAX_TITLE_ROWS
 from beacon.field.files.stamps import whole_stamp
 from beacon.field.files.tables import Cell, Row, Table
 from beacon.field.files.timeline import Mark, place
-from beacon.field.forms import FORMS, Fields, Kind, fill
+from beacon.field.forms import FORMS, LIST_FIELDS, Fields, Kind, fill
 from beacon.field.grids import GridError, parse_grid
 
-_LISTS = ("equipment", "cbrn", "avoid")
 _NUMBERS = ("lat", "lon", "frequency", "percent", "hours")
 
 
@@ -84,7 +83,7 @@ def _records(table: Table, job: Job) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def _value(name: str, cell: Cell, table: Table) -> object:
     text = unguarded(str(cell))
-    if name in _LISTS:
+    if name in LIST_FIELDS:
         return text if name == "avoid" and BETWEEN_VALUES not in text else text.split(BETWEEN_VALUES)
     if name in _NUMBERS and table.separator != ",":
         return text.replace(",", ".")

@@ -16,6 +16,7 @@ from beacon.field.forms.reroute import Reroute
 
 __all__ = [
     "FORMS",
+    "LIST_FIELDS",
     "QUESTIONS",
     "Consumption",
     "Event",
@@ -41,6 +42,8 @@ Kind = Literal["medevac", "fires", "reroute", "consumption", "event"]
 Span = tuple[int, int]
 """`[start, end)` in a message, in code points."""
 
+LIST_FIELDS = ("equipment", "cbrn", "avoid")
+"""The fields that can hold several values."""
 QUESTIONS = ("forecast", "query")
 FORMS: Mapping[str, type[Form]] = {
     form.kind: form for form in (Medevac, Fires, Reroute, Consumption, Event, Forecast, Query)
