@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -57,3 +58,17 @@ class Request(BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         pass
+
+
+class Trickle(Loopback):
+    """Begins each reply at once, and never ends it."""
+
+    def answer(self, request):
+        return 200, drops(every_s=0.01), {"content-length": 1_000_000}
+
+
+def drops(every_s):
+    """A body without end."""
+    while True:
+        yield b" "
+        time.sleep(every_s)

@@ -2,10 +2,9 @@
 
 import json
 import threading
-import time
 from dataclasses import dataclass, field
 
-from tests.loopback import Loopback
+from tests.loopback import Loopback, drops
 
 
 @dataclass
@@ -53,13 +52,7 @@ def held(reply=None):
 
 def dripping():
     """A reply that never ends, and is never silent for long enough to time a read out."""
-
-    def drops():
-        while True:
-            yield b" "
-            time.sleep(0.2)
-
-    return Reply(drops())
+    return Reply(drops(every_s=0.2))
 
 
 class ScriptedModel(Loopback):

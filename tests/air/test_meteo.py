@@ -1,14 +1,12 @@
-import socket
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import pytest
 
 from beacon.air import cache
 from beacon.air.meteo import MAX_REPLY_BYTES
 from tests.air.open_meteo import VARIABLES
+from tests.loopback import Trickle
 from tests.support import eventually
 
 
@@ -117,13 +115,6 @@ def test_finding_nothing_is_soon_forgotten_and_finding_a_place_is_not(app, meteo
 
 
 def test_a_reply_that_trickles_is_an_outage(start):
-    def trickle():
-        with listener.accept()[0] as client, suppress(OSError):
-            client.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 100000\r\n\r\n")
-            while client.send(b" "):
-                time.sleep(0.01)
-
-    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
-        pool.submit(trickle)
-        app = start(air_geocoding_url=f"http://127.0.0.1:{listener.getsockname()[1]}", air_timeout_s=0.2)
+    with Trickle() as slow:
+        app = start(air_geocoding_url=slow.url, air_timeout_s=0.2)
         assert "did not answer in 0.2 s" in app.run(status=500)["detail"]

@@ -5,9 +5,6 @@ import itertools
 import json
 import random
 import re
-import socket
-import threading
-import time
 from contextlib import suppress
 
 import pytest
@@ -23,6 +20,7 @@ from beacon.field.links.aip.mapping import EntityType
 from beacon.field.links.link import Outage, Refused
 from beacon.field.settings import Settings
 from tests.field.links.aip.stand_in import StandIn, error, invalid
+from tests.loopback import Trickle
 from tests.mutation import ODD_TIMES, ODD_VALUES, mutated_bytes, mutated_json
 from tests.support import GRID, effort
 
@@ -97,15 +95,8 @@ def test_a_huge_reply_is_not_read(foundry, monkeypatch, settings, encoding, pack
 
 
 def test_a_reply_that_trickles_is_given_up(foundry):
-    def trickle():
-        with listener.accept()[0] as connection, suppress(OSError):
-            connection.sendall(b"HTTP/1.1 200 OK\r\ncontent-length: 1000000\r\n\r\n")
-            while connection.send(b" "):
-                time.sleep(0.01)
-
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        threading.Thread(target=trickle, daemon=True).start()
-        client = client_of(foundry, aip_base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", aip_timeout_s=0.3)
+    with Trickle() as slow:
+        client = client_of(foundry, aip_base_url=slow.url, aip_timeout_s=0.3)
         with pytest.raises(Fault, match=r"answer in 0\.3 s"):
             client.apply("any", {})
 
